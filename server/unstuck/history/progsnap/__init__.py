@@ -1,0 +1,1 @@
+"""ProgSnap2, the field's format for programming process data."""

@@ -1,0 +1,107 @@
+"""The files of a log, in a folder or a zip. Nothing is ever unpacked to disk."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import IO
+
+from unstuck.errors import UnstuckError
+
+MAX_BYTES = 4 << 30
+# Snapshots of a small program pack about 50 to 1. Deflate's ceiling, which only a bomb nears, is 1,032 to 1.
+MAX_RATIO = 400
+RATIO_EXEMPT_BYTES = 32 << 20
+MAIN_TABLE = "MainTable.csv"
+
+Opener = Callable[[], IO[bytes]]
+
+
+class LogError(UnstuckError):
+    """A log that cannot be read, with the place and the cause."""
+
+
+class Bundle:
+    """Files by their path from the folder that holds the main table."""
+
+    def __init__(self, path: Path, files: dict[str, Opener]) -> None:
+        self.path = path
+        mains = [name for name in files if PurePosixPath(name).name.lower() == MAIN_TABLE.lower()]
+        if not mains:
+            raise LogError(f"{path} is not a ProgSnap2 log: it has no {MAIN_TABLE}.")
+        nearest = [name for name in mains if name.count("/") == min(main.count("/") for main in mains)]
+        if len(nearest) > 1:
+            raise LogError(f"{path} holds several logs ({', '.join(sorted(nearest)[:4])}). Name the folder of one.")
+        root = nearest[0][: -len(MAIN_TABLE)]
+        self.files = {name[len(root) :]: opener for name, opener in files.items() if name.startswith(root)}
+        self._spellings = {name.lower(): name for name in self.files}
+        self._above = {name[len(root.rstrip("/").rpartition("/")[0]) :].lstrip("/"): name for name in files}
+        # CodeWorkout keeps the tables in Data/ and the metadata beside that folder.
+        if self.find("DatasetMetadata.csv") is None and (outer := self._above.get("DatasetMetadata.csv")):
+            self.files["DatasetMetadata.csv"] = files[outer]
+            self._spellings["datasetmetadata.csv"] = "DatasetMetadata.csv"
+
+    def find(self, *names: str) -> str | None:
+        """The first of these files that is here, in any letter case."""
+        return next((self._spellings[name.lower()] for name in names if name.lower() in self._spellings), None)
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[IO[bytes]]:
+        try:
+            with self.files[name]() as stream:
+                yield stream
+        except (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+            raise self.error(name, None, f"the file is damaged or unreadable ({error})") from error
+
+    def error(self, name: str, row: int | None, cause: str) -> LogError:
+        return LogError(f"{self.path}: {name}{'' if row is None else f', row {row}'}: {cause}.")
+
+
+@contextmanager
+def open_bundle(path: Path) -> Iterator[Bundle]:
+    if path.name.lower() == MAIN_TABLE.lower() and path.is_file():
+        path = path.parent
+    if path.is_dir():
+        yield Bundle(path, _folder_files(path))
+        return
+    try:
+        archive = zipfile.ZipFile(path)
+    except OSError as error:
+        raise LogError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise LogError(f"{path} is not a ProgSnap2 log: expected a folder or a whole zip file.") from error
+    with archive:
+        yield Bundle(path, _zip_files(path, archive))
+
+
+def _folder_files(folder: Path) -> dict[str, Opener]:
+    """Regular files only, and no links, which could lead out of the folder."""
+    return {
+        file.relative_to(folder).as_posix(): partial(file.open, "rb")
+        for file in folder.rglob("*")
+        if file.is_file() and not file.is_symlink()
+    }
+
+
+def _zip_files(path: Path, archive: zipfile.ZipFile) -> dict[str, Opener]:
+    members = [member for member in archive.infolist() if not member.filename.endswith("/")]
+    # zipfile stops at a member's declared size, so the declared sizes bound the work.
+    size = sum(member.file_size for member in members)
+    if size > MAX_BYTES:
+        raise LogError(f"{path} unpacks to {size >> 20:,} MB, over the limit of {MAX_BYTES >> 20:,} MB. Split the log.")
+    if size > max(RATIO_EXEMPT_BYTES, MAX_RATIO * path.stat().st_size):
+        raise LogError(f"{path} unpacks to over {MAX_RATIO} times its size, which no real log does.")
+    files: dict[str, Opener] = {}
+    for member in members:
+        name = PureWindowsPath(member.filename)  # takes both kinds of slash
+        if name.anchor or ".." in name.parts:
+            raise LogError(f"{path}: {member.filename!r} points outside the zip's folder.")
+        if member.flag_bits & 1:
+            raise LogError(f"{path}: {member.filename} is protected by a password. Unzip it and name the folder.")
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise LogError(f"{path}: {member.filename} uses an unusual compression. Unzip it and name the folder.")
+        if "__MACOSX" not in name.parts:
+            files[name.as_posix()] = partial(archive.open, member)
+    return files

@@ -1,0 +1,40 @@
+"""Compiler messages as logs store them: a place in one column, and often the compiler's raw output in another."""
+
+import re
+
+from unstuck.history.snapshot import Message
+
+_LOCATION = re.compile(r"(?:text:)?(\d{1,9})(?::(\d{1,9}))?(?:\.0+)?", re.IGNORECASE)
+_PREFIX = re.compile(r"(?:line |[^\s:]+:)(\d{1,9}):(?:(\d{1,9}):)? *(?:(?:fatal )?error: |warning: )?")
+_QUOTED_LINE = re.compile(r"\r?\n([^\r\n]*)\r?\n([ \t]*)\^[ \t]*(?=\r?\n|$)")
+
+
+def parse_location(text: str) -> tuple[int | None, int | None]:
+    """The line and column, from 0, of `Text:12:5`. A place in a syntax tree has neither."""
+    match = _LOCATION.fullmatch(text.strip())
+    if match is None:
+        return None, None
+    return max(int(match[1]) - 1, 0), max(int(match[2]) - 1, 0) if match[2] else None
+
+
+def format_location(message: Message) -> str:
+    if message.line is None:
+        return ""
+    return f"Text:{message.line + 1}" + ("" if message.column is None else f":{message.column + 1}")
+
+
+def parse_message(data: str, location: str) -> Message:
+    """Take apart raw output: `line 3: error: words`, then perhaps the offending line over a caret, then details."""
+    line, column = parse_location(location)
+    if prefix := _PREFIX.match(data):
+        data = data[prefix.end() :]
+        if line is None:
+            line, column = parse_location(":".join(filter(None, prefix.groups())))
+    source = ""
+    if "^" in data and (quoted := _QUOTED_LINE.search(data)):
+        source = quoted[1]
+        column = len(quoted[2]) if column is None else column
+        # javac indents its details. What else follows is the start of the next message, cut off.
+        details = [detail for detail in data[quoted.end() :].splitlines() if detail.startswith(" ")]
+        data = "\n".join([data[: quoted.start()], *details])
+    return Message(data, line, column, source=source)

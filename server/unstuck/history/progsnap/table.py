@@ -1,0 +1,106 @@
+"""CSV tables as tools and spreadsheets save them: any separator, any letter case, title rows, empty rows."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
+
+from unstuck.history.progsnap.bundle import Bundle
+
+MAX_CELL = 16 << 20
+SEPARATORS = ",;\t|"
+TITLE_LINES = 20
+
+# Spreadsheets run a cell that starts like a formula. A leading apostrophe, their mark for text, stops that.
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def guard(text: str) -> str:
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def column_key(name: str) -> str:
+    """`Compile.Result`, `compile_result` and `CompileResult` are one column."""
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+class Table:
+    """A header and its rows, each with its row number as a spreadsheet shows it."""
+
+    def __init__(self, bundle: Bundle, name: str, marks: Collection[str], guarded: bool = False) -> None:
+        """The header is the first line that has one of the columns in `marks`."""
+        self.bundle, self.name = bundle, name
+        self.header: list[str] = []
+        self.rows: list[list[str]] = []
+        self.numbers: list[int] = []
+        with bundle.open(name) as stream:
+            text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
+            self._read(self._checked(text), marks)
+        if guarded:
+            self.rows = [[unguard(cell) if cell[:1] == "'" else cell for cell in row] for row in self.rows]
+        self.columns: dict[str, int] = {}
+        for index, title in enumerate(self.header):
+            if (key := column_key(title)) and self.columns.setdefault(key, index) != index:
+                raise bundle.error(name, None, f"the column {title} appears twice")
+
+    def index(self, *names: str) -> int | None:
+        return next((self.columns[key] for name in names if (key := column_key(name)) in self.columns), None)
+
+    def require(self, *names: str) -> int:
+        index = self.index(*names)
+        if index is None:
+            raise self.bundle.error(self.name, None, f"the header has no {names[0]} column")
+        return index
+
+    def error(self, position: int, cause: str) -> Exception:
+        return self.bundle.error(self.name, self.numbers[position], cause)
+
+    def _checked(self, text: io.TextIOBase) -> Iterator[str]:
+        while line := text.readline(MAX_CELL):
+            if len(line) == MAX_CELL:
+                raise csv.Error(f"a line is longer than the limit of {MAX_CELL >> 20} MB")
+            if not line.isascii() and _UNDECODED.search(line):
+                raise csv.Error("the text is not UTF-8; save the file as CSV UTF-8")
+            yield line
+
+    def _read(self, lines: Iterator[str], marks: Collection[str]) -> None:
+        csv.field_size_limit(MAX_CELL)
+        number = 0
+        try:
+            for line in islice(lines, TITLE_LINES):
+                if separator := _header_separator(line, marks):
+                    break
+                number += 1
+            else:
+                raise self.bundle.error(self.name, None, f"found no header with a {next(iter(marks))} column")
+            reader = csv.reader(chain([line], lines), delimiter=separator, strict=True)
+            self.header = [title.strip() for title in next(reader)]
+            number += 1
+            width = len(self.header)
+            for row in reader:
+                if (row and row[0].strip()) or any(cell.strip() for cell in row):
+                    if len(row) != width:
+                        if len(row) < width or any(row[width:]):
+                            raise csv.Error(f"it has {len(row)} cells where the header has {width}")
+                        del row[width:]
+                    self.rows.append(row)
+                    self.numbers.append(number + 1)
+                number += 1
+        except csv.Error as error:
+            cause = str(error).replace("unexpected end of data", "a quote is opened and never closed")
+            raise self.bundle.error(self.name, number + 1, cause) from error
+
+
+def _header_separator(line: str, marks: Collection[str]) -> str | None:
+    wanted = {column_key(mark) for mark in marks}
+    for separator in SEPARATORS:
+        titles = line.split(separator, 500)
+        if len(titles) > 1 and any(len(title) < 80 and column_key(title) in wanted for title in titles):
+            return separator
+    return None
