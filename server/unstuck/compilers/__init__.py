@@ -1,0 +1,1 @@
+"""gcc, clang and javac behind one interface that returns diagnostics."""

@@ -1,0 +1,101 @@
+"""A course's settings, from the nearest `unstuck.toml`.
+
+The file comes with a folder that anyone may have written, so only flags that are known to be harmless pass.
+"""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from unstuck.errors import UnstuckError
+
+HelpLevel = Literal["off", "hint", "fix"]
+HELP_LEVELS: tuple[HelpLevel, ...] = ("off", "hint", "fix")
+FILE_NAME = "unstuck.toml"
+
+# No comma may follow -W: -Wl, -Wa and -Wp pass options on to other programs.
+_C_FLAG = re.compile(
+    r"-std=[a-z0-9:]+|-ansi|-pedantic(-errors)?|-w|-W[a-z][a-z0-9+-]+(=[a-z0-9-]+)?"
+    r"|-[DU][A-Za-z_]\w*(=[\w.+-]*)?|-O[0-3sg]?|-g|-pthread|-l(m|pthread)|-f(no-)?(common|builtin|(un)?signed-char)"
+)
+_JAVA_FLAG = re.compile(r"--release=\d+|-Xlint(:[a-z,-]+)?|-Werror|-nowarn|-deprecation|--enable-preview")
+_KEYS = {
+    "": {"help", "model", "c", "java", "problems"},
+    "c": {"standard", "flags", "include"},
+    "java": {"release", "flags"},
+}
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path | None = None
+    help: HelpLevel = "fix"
+    c_flags: tuple[str, ...] = ()
+    java_flags: tuple[str, ...] = ()
+    model: Path | None = None
+    problems: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+
+
+def lower_help(first: HelpLevel, second: HelpLevel) -> HelpLevel:
+    return min(first, second, key=HELP_LEVELS.index)
+
+
+def find_course(path: Path | None) -> Course:
+    """The course that a file or folder belongs to, or the defaults."""
+    for folder in (path.absolute(), *path.absolute().parents) if path else ():
+        if (folder / FILE_NAME).is_file():
+            return read_course(folder / FILE_NAME)
+    return Course()
+
+
+def read_course(file: Path) -> Course:
+    try:
+        return _course(tomllib.loads(file.read_text(encoding="utf-8-sig")), file.absolute().parent)
+    except (OSError, ValueError) as error:
+        raise UnstuckError(f"{file}: {error}") from error
+
+
+def _course(settings: dict[str, Any], root: Path) -> Course:
+    _table(settings, "")
+    c, java, problems = (_table(settings.get(name, {}), name) for name in ("c", "java", "problems"))
+    level = str(settings.get("help", "fix")).lower()
+    if level not in HELP_LEVELS:
+        raise ValueError(f'help must be "fix", "hint" or "off", not "{level}"')
+    standard = [f"-std={str(c['standard']).lower()}"] if "standard" in c else []
+    release = [f"--release={java['release']}"] if "release" in java else []
+    includes = [f"-I{root / folder}" for folder in _strings(c, "include")]
+    return Course(
+        root=root,
+        help=HELP_LEVELS[HELP_LEVELS.index(level)],
+        c_flags=(*_harmless([*standard, *_strings(c, "flags")], _C_FLAG), *includes),
+        java_flags=_harmless([*release, *_strings(java, "flags")], _JAVA_FLAG),
+        model=root / str(settings["model"]) if "model" in settings else None,
+        problems={name: _strings(problems, name) for name in problems},
+    )
+
+
+def _table(value: object, name: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError(f"{name} must be a table, written [{name}]")
+    if name in _KEYS and (unknown := sorted(set(value) - _KEYS[name])):
+        raise ValueError(f'unknown setting "{unknown[0]}"; the settings here are {", ".join(sorted(_KEYS[name]))}')
+    return value
+
+
+def _strings(table: dict[str, Any], key: str) -> tuple[str, ...]:
+    value = table.get(key, [])
+    values = value if isinstance(value, list) else [value]
+    if not all(isinstance(item, str) for item in values):
+        raise ValueError(f"{key} must be a list of strings")
+    return tuple(values)
+
+
+def _harmless(flags: list[str], allowed: re.Pattern[str]) -> tuple[str, ...]:
+    words = tuple(word for flag in flags for word in flag.split())
+    for word in words:
+        if not allowed.fullmatch(word):
+            raise ValueError(f'the flag "{word}" is not accepted: a course may set only standards, warnings and macros')
+    return words

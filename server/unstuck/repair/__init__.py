@@ -1,0 +1,1 @@
+"""Propose, verify and rank fixes."""

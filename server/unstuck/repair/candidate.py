@@ -1,0 +1,35 @@
+"""What proposers offer, and what students get."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from unstuck.compilers.diagnostic import Diagnostic
+from unstuck.source.document import Document
+from unstuck.source.text import Edit
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """An edit that nobody has checked yet."""
+
+    edits: tuple[Edit, ...]
+    rule: str
+    prior: float
+    """The chance that this is what the student meant, if it compiles."""
+    title: str | None = None
+    """Without one, the title is worded from the edits."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """An edit that the student's compiler has checked."""
+
+    title: str
+    edits: tuple[Edit, ...]
+    confidence: float
+    preferred: bool
+    rule: str
+
+
+Proposer = Callable[[Document, Diagnostic, Sequence[Diagnostic]], Iterable[Candidate]]
+"""Called with the document, the error to fix, and all its errors."""

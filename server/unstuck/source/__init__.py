@@ -1,0 +1,1 @@
+"""Text, positions, edits, tokens, syntax and scopes."""

@@ -1,0 +1,1 @@
+"""Mining, simulation, the torch models and their evaluation."""

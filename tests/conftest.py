@@ -1,0 +1,14 @@
+import pytest
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _session_home(tmp_path_factory):
+    """Fixtures that outlive one test must not touch the real data folder either."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("UNSTUCK_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _home(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("UNSTUCK_HOME", str(tmp_path_factory.mktemp("home")))
