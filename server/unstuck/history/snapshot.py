@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from unstuck.source.text import Edit
 
 # A pause counts as work up to this length, since reading and thinking leave no keystrokes. The rest is a break.
 IDLE_SECONDS = 120.0
@@ -14,13 +17,14 @@ FixUse = Literal["shown", "taken"]
 # Why a snapshot was taken, and the ProgSnap2 event that says the same.
 EVENT_TYPES = {
     "open": "File.Open",
+    "edit": "File.Edit",  # in a log from elsewhere
     "pause": "File.Edit",
     "run": "File.Edit",  # text that was not yet recorded when a run began
     "ran": "Run.Program",  # a run ended; the code is what ran, which later typing may have overtaken
     "leave": "File.Edit",
     "close": "File.Close",
     "restore": "File.Edit",
-    "compile": "Compile",
+    "compile": "Compile",  # in the editor: the same text compiles differently, as when a header is mended
     "submit": "Submit",
 }
 
@@ -35,7 +39,17 @@ class Message:
     kind: str = ""  # the explanation's slug where the editor recorded it; logs from elsewhere have none
     source: str = ""  # the offending line, where a log quotes it
     file: str = ""  # only where it is not the snapshot's own file
-    id: str = ""  # the EventID of its row, where it came from a log
+    id: str = field(default="", compare=False)  # the EventID of its row, where it came from a log
+    explanation: str = ""  # the plain words that the student saw
+    follows: bool = False  # it is only the consequence of an earlier error
+
+
+@dataclass(slots=True)
+class Repair:
+    """The best checked fix for a snapshot's first error, for the TA who comes to help."""
+
+    title: str
+    edits: tuple["Edit", ...]
 
 
 @dataclass(slots=True)
@@ -47,7 +61,7 @@ class Snapshot:
     problem: str
     file: str = ""
     code: str | None = None
-    reason: str = "pause"  # a key of EVENT_TYPES, "edit", or a log's own EventType
+    reason: str = "pause"  # a key of EVENT_TYPES, or a log's own EventType
     time: float | None = None  # seconds since 1970, UTC
     active: float | None = None  # seconds of work on this file since the parent, breaks left out
     parent: str | None = None  # the snapshot of this file before this one
@@ -61,7 +75,8 @@ class Snapshot:
     score: float | None = None
     elapsed: float | None = None  # seconds since the task began, in logs that have no dates
     extra: Mapping[str, str] = field(default_factory=dict)  # a log's other non-empty columns, by their names
-    compile_id: str = ""  # the EventID of a separate Compile row that was folded into this snapshot
+    compile_id: str = field(default="", compare=False)  # the EventID of a Compile row folded into this snapshot
+    repair: Repair | None = None
 
     @property
     def passed(self) -> bool | None:

@@ -1,8 +1,9 @@
 """Compiler messages as logs store them: a place in one column, and often the compiler's raw output in another."""
 
+import json
 import re
 
-from unstuck.history.snapshot import Message
+from unstuck.history.snapshot import Message, Repair
 
 _LOCATION = re.compile(r"(?:text:)?(\d{1,9})(?::(\d{1,9}))?(?:\.0+)?", re.IGNORECASE)
 _PREFIX = re.compile(r"(?:line |[^\s:]+:)(\d{1,9}):(?:(\d{1,9}):)? *(?:(?:fatal )?error: |warning: )?")
@@ -38,3 +39,19 @@ def parse_message(data: str, location: str) -> Message:
         details = [detail for detail in data[quoted.end() :].splitlines() if detail.startswith(" ")]
         data = "\n".join([data[: quoted.start()], *details])
     return Message(data, line, column, source=source)
+
+
+def format_repair(repair: Repair | None) -> str:
+    return json.dumps([repair.title, *([edit.start, edit.end, edit.text] for edit in repair.edits)]) if repair else ""
+
+
+def parse_repair(text: str) -> Repair | None:
+    if not text:
+        return None
+    from unstuck.source.text import Edit  # brings RapidFuzz, which most logs never need
+
+    try:
+        title, *edits = json.loads(text)
+        return Repair(str(title), tuple(Edit(int(start), int(end), str(new)) for start, end, new in edits))
+    except (TypeError, ValueError, OverflowError, RecursionError) as error:
+        raise ValueError("is not a title followed by edits") from error

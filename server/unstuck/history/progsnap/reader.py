@@ -10,7 +10,7 @@ from typing import TypeVar
 from unstuck.history.progsnap import cells
 from unstuck.history.progsnap.bundle import MAIN_TABLE, Bundle, open_bundle
 from unstuck.history.progsnap.code_states import CodeStates, code_of, read_code_states
-from unstuck.history.progsnap.messages import parse_location, parse_message
+from unstuck.history.progsnap.messages import parse_location, parse_message, parse_repair
 from unstuck.history.progsnap.table import Table, column_key
 from unstuck.history.snapshot import FixUse, Message, Outcome, Snapshot
 
@@ -19,6 +19,7 @@ T = TypeVar("T")
 # The metadata property that marks our own exports, and the newest layout of theirs that this reader knows.
 EXPORT_PROPERTY = "X-UnstuckExport"
 EXPORT_VERSION = 1
+RESEARCH_COLUMN = "X-Research"
 
 _REASONS = {
     "file.edit": "edit",
@@ -50,6 +51,11 @@ class Log:
     @property
     def problems(self) -> list[str]:
         return sorted({snapshot.problem for snapshot in self.snapshots})
+
+    def for_research(self) -> "Log":
+        """Without the students who did not agree to research. All training and mining starts here."""
+        kept = [snapshot for snapshot in self.snapshots if snapshot.extra.get(RESEARCH_COLUMN, "").lower() != "no"]
+        return Log(kept, self.metadata)
 
 
 def read_log(path: Path) -> Log:
@@ -218,6 +224,8 @@ class _Events:
         nothing: list[None] = [None] * len(order)
         active = self.parsed(cells.number, "X-ActiveSeconds") if self.ours else nothing
         fixes = self.choice("X-Fix", _FIX_USES) if self.ours else nothing
+        repairs = self.parsed(parse_repair, "X-Repair") if self.ours else nothing
+        explanations, follows = (self.raw(name) if self.ours else self.blank for name in ("X-Explanation", "X-Follows"))
         tools = self.raw("ToolInstances")
         if not self.ours:
             self.used -= {self.table.index("ToolInstances")}  # names a course's flags, so it stays reachable
@@ -244,6 +252,7 @@ class _Events:
                 score=scores[at],
                 elapsed=elapsed[at],
                 extra={title: row[index] for title, index in others if row[index]},
+                repair=repairs[at],
             )
 
         snapshots: list[Snapshot] = []
@@ -277,6 +286,7 @@ class _Events:
             owner = known or by_id[self.students[at], self.parent_events[at]]
             if self.ours:
                 message = Message(data[at], *parse_location(places[at]), kinds[at], sources[at])
+                message.explanation, message.follows = explanations[at], bool(follows[at])
             else:
                 message = parse_message(data[at], places[at])
             message.id, message.file = self.ids[at], "" if self.files[at] == owner.file else self.files[at]

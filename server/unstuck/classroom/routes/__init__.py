@@ -1,0 +1,1 @@
+"""The HTTP routes for joining, uploading and running a class."""

@@ -1,0 +1,62 @@
+"""A recorded snapshot as JSON: what the student's store keeps, what is uploaded, and what the class server keeps.
+
+Fields are only ever added, with defaults, and unknown ones are ignored, so any two releases understand each other.
+"""
+
+import json
+import re
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+from unstuck.history.snapshot import Message, Repair, Snapshot
+from unstuck.source.text import Edit
+
+MAX_CODE = 1_000_000  # characters; a larger file is not recorded
+MAX_MESSAGES = 100  # errors, and warnings, of one snapshot
+MAX_MESSAGE = 4_000  # characters in any one part of a message
+MAX_NAME = 300  # characters in the name of a file or a problem
+
+_FIELDS = (
+    *("id", "problem", "file", "code", "reason", "time", "active", "parent", "language"),
+    *("compiled", "run", "run_detail", "fix", "score"),
+)
+_MESSAGE_FIELDS = ("text", "line", "column", "kind", "source", "file", "explanation", "follows")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def encode(snapshot: Snapshot) -> dict[str, Any]:
+    """Everything but who the student is, which the credential says."""
+    record = {name: value for name in _FIELDS if (value := getattr(snapshot, name)) is not None}
+    for name, messages in (("errors", snapshot.errors), ("warnings", snapshot.warnings)):
+        if messages:
+            record[name] = [{field: getattr(message, field) for field in _MESSAGE_FIELDS} for message in messages]
+    if snapshot.repair:
+        edits = [[edit.start, edit.end, edit.text] for edit in snapshot.repair.edits]
+        record["repair"] = {"title": snapshot.repair.title, "edits": edits}
+    return record
+
+
+def decode(record: Mapping[str, Any], student: str) -> Snapshot:
+    snapshot = Snapshot(student=student, **{name: record[name] for name in _FIELDS if name in record})
+    snapshot.errors, snapshot.warnings = (
+        tuple(Message(**{field: item[field] for field in _MESSAGE_FIELDS if field in item}) for item in items)
+        for items in (record.get("errors", ()), record.get("warnings", ()))
+    )
+    if repair := record.get("repair"):
+        snapshot.repair = Repair(repair["title"], tuple(Edit(*edit) for edit in repair["edits"]))
+    return snapshot
+
+
+def pack(record: Mapping[str, Any]) -> bytes:
+    """Half of a surrogate pair, which an editor's buffer can hold and UTF-8 cannot, becomes U+FFFD."""
+    return zlib.compress(well_formed(json.dumps(record, ensure_ascii=False, separators=(",", ":"))).encode(), 3)
+
+
+def unpack(body: bytes) -> dict[str, Any]:
+    record: dict[str, Any] = json.loads(zlib.decompress(body))
+    return record
+
+
+def well_formed(text: str) -> str:
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

@@ -1,0 +1,147 @@
+"""The snapshots in the student's store: adding, browsing, pausing, and keeping the file within bounds."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from unstuck.course import Course
+from unstuck.errors import UnstuckError
+from unstuck.history import codec
+from unstuck.history.membership import covering, memberships
+from unstuck.history.naming import named
+from unstuck.history.snapshot import Snapshot
+from unstuck.history.store import Store, StoreError
+
+MAX_BYTES = 200 << 20  # the oldest snapshots make room; those still to be uploaded may take as much again
+STUDENT = "me"
+_ONLY_IF_NEW = ("pause", "run", "leave")
+_PAGE = 1000
+_MINE = "profile = (SELECT profile FROM person)"
+
+
+@dataclass(frozen=True)
+class Totals:
+    paused: bool
+    snapshots: int
+    files: int
+    waiting: dict[int, int]  # by membership
+
+
+def place_of(path: Path) -> str:
+    """A file's key in the store. The escapes keep a name that is not Unicode apart from every other."""
+    return str(path.resolve()).encode(errors="backslashreplace").decode()
+
+
+def keep(store: Store, snapshot: Snapshot, path: Path | None, course: Course, place: str = "") -> Snapshot | None:
+    """Store a snapshot and queue it for its class, in one transaction. None if paused or its text is there already.
+
+    Pause, membership and parent are read here, so what another window has just done always counts.
+    """
+    path = path.resolve() if path else None
+    place = place_of(path) if path else place
+    digest = hashlib.blake2b((snapshot.code or "").encode(errors="replace"), digest_size=16).digest()
+    with store.write() as connection:
+        profile, paused = connection.execute("SELECT profile, paused FROM person").fetchone()
+        if paused:
+            return None
+        membership = covering(memberships(connection), path)
+        if membership and membership.joined_at > (snapshot.time or 0) > membership.joined_at - 60:
+            membership = None  # taken just before they agreed; anything older means that the clock was set back
+        shared = membership.id if membership else None
+        last = connection.execute(
+            "SELECT id, digest, membership FROM snapshots WHERE profile = ? AND place = ? AND reason != 'ran' "
+            "ORDER BY seq DESC LIMIT 1",
+            (profile, place),
+        ).fetchone()
+        if last and shared is not None and last[2] != shared:
+            last = None  # the class never saw it
+        if last and last[1] == digest and snapshot.reason in _ONLY_IF_NEW:
+            return None
+        snapshot = named(snapshot, path, course, Path(membership.folder) if membership else None)
+        snapshot = replace(snapshot, student=STUDENT, parent=last[0] if last else None)
+        _make_room(connection)
+        seq = connection.execute(
+            "INSERT INTO snapshots VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (snapshot.id, profile, place, snapshot.time, snapshot.reason, digest, shared, _body(snapshot)),
+        ).lastrowid
+        if shared is not None:
+            connection.execute("INSERT INTO outbox VALUES (?, ?)", (seq, shared))
+    return snapshot
+
+
+def set_paused(store: Store, paused: bool) -> None:
+    with store.write() as connection:
+        connection.execute("UPDATE person SET paused = ?", (paused,))
+
+
+def is_paused(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("SELECT paused FROM person").fetchone()[0])
+
+
+def totals(store: Store) -> Totals:
+    with store.read() as connection:
+        count, files = connection.execute(
+            f"SELECT count(*), count(DISTINCT place) FROM snapshots WHERE {_MINE}"
+        ).fetchone()
+        waiting = dict(connection.execute("SELECT membership, count(*) FROM outbox GROUP BY membership"))
+        return Totals(is_paused(connection), count, files, waiting)
+
+
+def places(store: Store) -> list[tuple[str, int]]:
+    """Each recorded file with its number of snapshots, the latest worked on first."""
+    with store.read() as connection:
+        query = f"SELECT place, count(*) FROM snapshots WHERE {_MINE} GROUP BY place ORDER BY max(seq) DESC"
+        return connection.execute(query).fetchall()
+
+
+def versions(store: Store, place: str, limit: int = 500) -> list[Snapshot]:
+    """A file's snapshots, newest first."""
+    with store.read() as connection:
+        query = f"SELECT body FROM snapshots WHERE {_MINE} AND place = ? ORDER BY seq DESC LIMIT ?"
+        return [_snapshot(body) for (body,) in connection.execute(query, (place, limit))]
+
+
+def find(store: Store, id_or_start: str) -> Snapshot:
+    with store.read() as connection:
+        query = f"SELECT body FROM snapshots WHERE id >= ?1 AND id < ?1 || '~' AND +{_MINE} LIMIT 2"
+        rows = connection.execute(query, (id_or_start.strip().lower(),)).fetchall()
+    if len(rows) != 1 or not id_or_start.strip():
+        raise UnstuckError(f'{"Several versions start with" if rows else "No version has the id"} "{id_or_start}".')
+    return _snapshot(rows[0][0])
+
+
+def everything(store: Store) -> Iterator[Snapshot]:
+    """Oldest first, a page at a time, so that an export does not hold up an editor."""
+    after = 0
+    while True:
+        with store.read() as connection:
+            query = f"SELECT seq, body FROM snapshots WHERE seq > ? AND +{_MINE} ORDER BY seq LIMIT {_PAGE}"
+            rows = connection.execute(query, (after,)).fetchall()
+        if not rows:
+            return
+        yield from (_snapshot(body) for _, body in rows)
+        after = rows[-1][0]
+
+
+def _body(snapshot: Snapshot) -> bytes:
+    return codec.pack(codec.encode(snapshot))
+
+
+def _snapshot(body: bytes) -> Snapshot:
+    return codec.decode(codec.unpack(body), STUDENT)
+
+
+def _make_room(connection: sqlite3.Connection) -> None:
+    def size() -> int:
+        names = ("page_count", "freelist_count", "page_size")
+        pages, free, page_size = (int(connection.execute(f"PRAGMA {name}").fetchone()[0]) for name in names)
+        return (pages - free) * page_size
+
+    owed = "SELECT seq FROM outbox JOIN memberships ON memberships.id = membership WHERE state = 'joined'"
+    oldest = f"SELECT seq FROM snapshots WHERE seq NOT IN ({owed}) ORDER BY seq LIMIT 20"
+    while size() > MAX_BYTES and connection.execute(f"DELETE FROM snapshots WHERE seq IN ({oldest})").rowcount:
+        pass
+    if size() > 2 * MAX_BYTES:
+        raise StoreError("The history is full of snapshots that wait for the class server. Connect to it, or leave.")

@@ -1,0 +1,235 @@
+"""The snapshot rule. A state machine with no thread or clock of its own: each call says what time it is."""
+
+import time
+import uuid
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from unstuck.explain.problem import Problem
+from unstuck.history.activity import Activity
+from unstuck.history.codec import MAX_CODE, MAX_MESSAGES
+from unstuck.history.snapshot import FixUse, Message, Outcome, Snapshot
+from unstuck.history.store import StoreError
+from unstuck.source.document import Document
+
+PAUSE_SECONDS = 3.0
+COMPILE_WAIT_SECONDS = 4.0  # a snapshot waits this long for its compile result, which a cold JVM needs
+RETRY_SECONDS = 10.0
+MAX_UNSTORED = 500  # snapshots held in memory while the disk is full
+
+
+@dataclass
+class Take:
+    """A snapshot on its way to the store."""
+
+    uri: str
+    document: Document
+    snapshot: Snapshot
+    problems: Sequence[Problem] | None
+    ready_at: float
+
+
+@dataclass
+class _File:
+    document: Document
+    active_at: float
+    due: float | None = None
+    checked: tuple[str, Sequence[Problem]] | None = None  # the last text that was compiled
+    taken: Take | None = None  # the last one that holds an edit or a compile result
+    fix: FixUse | None = None
+    restoring: str | None = None
+
+
+class Recorder:
+    def __init__(self, keep: Callable[[Take], bool], wall_clock: Callable[[], float] = time.time) -> None:
+        """`keep` says whether it stored the snapshot, and raises StoreError to be given it again later."""
+        self._keep, self._wall_clock = keep, wall_clock
+        self._files: dict[str, _File] = {}
+        self._runs: dict[str, Document] = {}
+        self._queue: deque[Take] = deque(maxlen=MAX_UNSTORED)
+        self._retry_at = 0.0
+        self.activity = Activity()
+        self.trouble: str | None = None
+
+    def opened(self, now: float, uri: str, document: Document) -> None:
+        self._files[uri] = _File(document, now)
+        self._touch(now, uri)
+        self._take(now, uri, "open")
+
+    def changed(self, now: float, uri: str, document: Document) -> None:
+        file = self._files.get(uri)
+        if file is None or document.text == file.document.text:
+            return
+        if file.due is not None and file.due <= now:
+            self._take(now, uri, "pause")
+        file.document, file.due = document, now + PAUSE_SECONDS
+        self._touch(now, uri)
+        if file.restoring == document.text:
+            self._take(now, uri, "restore")
+        file.restoring = None
+
+    def diagnosed(self, now: float, uri: str, document: Document, problems: Sequence[Problem]) -> None:
+        waiting = [take for take in self._queue if take.uri == uri and take.problems is None]
+        for take in waiting:
+            take.ready_at = min(take.ready_at, now)  # an older text's compile was cancelled, so nothing will come
+            if take.document.text == document.text and take.snapshot.reason != "ran":
+                take.problems = problems
+        if (file := self._files.get(uri)) is None:
+            return
+        file.checked = document.text, problems
+        last = file.taken
+        settled = last and file.due is None and last.document.text == document.text == file.document.text
+        if last and settled and (last.problems is None or _errors(last.problems) != _errors(problems)):
+            self._take(now, uri, "compile")
+
+    def closed(self, now: float, uri: str) -> None:
+        if uri in self._files:
+            if self.activity.front == uri:
+                self.activity.touch(now)
+            self._take(now, uri, "close")
+            self.activity.close(uri)
+            del self._files[uri]
+            for take in self._queue:
+                take.ready_at = now if take.uri == uri else take.ready_at
+
+    def left_view(self, now: float, uri: str) -> None:
+        self._take_if_edited(now, uri, "leave")
+
+    def active(self, now: float, uri: str | None = None) -> None:
+        if (uri := uri or self.activity.front) in self._files:
+            self._touch(now, uri)
+
+    def used_fix(self, now: float, uri: str, use: FixUse) -> None:
+        if (file := self._files.get(uri)) and file.fix != "taken":
+            file.fix = use
+
+    def restoring(self, now: float, uri: str, text: str) -> None:
+        """The text that is about to be replaced is kept first, so that a restore loses nothing."""
+        if uri in self._files:
+            self._take_if_edited(now, uri, "pause")
+            self._files[uri].restoring = text
+
+    def run_started(self, now: float, uri: str) -> None:
+        if uri in self._files:
+            self._touch(now, uri)
+            self._take_if_edited(now, uri, "run")
+            self._runs[uri] = self._files[uri].document
+
+    def run_ended(self, now: float, uri: str, outcome: Outcome | None, detail: str = "") -> None:
+        if uri not in self._runs:
+            self.run_started(now, uri)
+        if (document := self._runs.pop(uri, None)) and len(document.text) <= MAX_CODE:
+            self.active(now, uri)
+            snapshot = replace(self._snapshot(uri, document, "ran"), run=outcome, run_detail=detail)
+            self._queue.append(Take(uri, document, snapshot, None, now))
+
+    def start_afresh(self, now: float, concerns: Callable[[Document], bool]) -> None:
+        """Begin a new trace of the open files, as on joining a class or resuming. What came before is not carried."""
+        for uri, file in self._files.items():
+            if concerns(file.document):
+                self.activity.take(uri)
+                self._runs.pop(uri, None)
+                file.fix = None
+                self._take(now, uri, "open")
+
+    def forget(self) -> None:
+        """Drop all that is not yet stored."""
+        self._queue.clear()
+        self._runs.clear()
+        self.activity = Activity()
+        for file in self._files.values():
+            file.due = file.taken = file.fix = None
+
+    def open_documents(self) -> list[tuple[Document, float]]:
+        """Each with the time at which it was last worked on."""
+        return [(file.document, file.active_at) for file in self._files.values()]
+
+    def document(self, uri: str) -> Document | None:
+        return self._files[uri].document if uri in self._files else None
+
+    def flush(self, now: float) -> None:
+        """Store everything now, without waiting for a pause in typing or for the compiler."""
+        for uri in self._files:
+            self._take_if_edited(now, uri, "pause")
+        for take in self._queue:
+            take.ready_at = now
+        self._retry_at = now
+        self.advance(now)
+
+    def close_all(self, now: float) -> None:
+        for uri in list(self._files):
+            self.closed(now, uri)
+        self.flush(now)
+
+    def advance(self, now: float) -> float | None:
+        """Do what is due, and say when more will be."""
+        for uri, file in self._files.items():
+            if file.due is not None and file.due <= now:
+                self._take(now, uri, "pause")
+        while self._queue and max(self._queue[0].ready_at, self._retry_at) <= now:
+            self._store(now, self._queue[0])
+        times = [file.due for file in self._files.values() if file.due is not None]
+        if self._queue:
+            times.append(max(self._queue[0].ready_at, self._retry_at))
+        return min(times, default=None)
+
+    def _touch(self, now: float, uri: str) -> None:
+        self.activity.touch(now, uri)
+        self._files[uri].active_at = now
+
+    def _take_if_edited(self, now: float, uri: str, reason: str) -> None:
+        if (file := self._files.get(uri)) and (file.due is not None or file.taken is None):
+            self._take(now, uri, reason)
+
+    def _take(self, now: float, uri: str, reason: str) -> None:
+        file = self._files[uri]
+        document, file.due = file.document, None
+        if len(document.text) > MAX_CODE:
+            return
+        problems = file.checked[1] if file.checked and file.checked[0] == document.text else None
+        snapshot = self._snapshot(uri, document, reason)
+        snapshot.fix, file.fix = file.fix, None
+        file.taken = Take(uri, document, snapshot, problems, now + (COMPILE_WAIT_SECONDS if problems is None else 0))
+        self._queue.append(file.taken)
+
+    def _snapshot(self, uri: str, document: Document, reason: str) -> Snapshot:
+        moment, active = round(self._wall_clock(), 3), round(self.activity.take(uri), 3)
+        return Snapshot(uuid.uuid4().hex, "", "", "", document.text, reason, moment, active, language=document.language)
+
+    def _store(self, now: float, take: Take) -> None:
+        if take.problems is not None:
+            _add_result(take.snapshot, take.document, take.problems)
+        self._queue.popleft()
+        try:
+            kept = self._keep(take)
+        except StoreError as error:
+            self._queue.appendleft(take)
+            self.trouble, self._retry_at = str(error), now + RETRY_SECONDS
+            return
+        self.trouble = None
+        if not kept and (file := self._files.get(take.uri)):
+            self.activity.give_back(take.uri, take.snapshot.active or 0.0)
+            file.fix = file.fix or (take.snapshot.fix and "shown")  # a fix that left no trace was undone
+
+
+def _errors(problems: Sequence[Problem]) -> list[str]:
+    return [problem.diagnostic.message for problem in problems if problem.diagnostic.severity == "error"]
+
+
+def _add_result(snapshot: Snapshot, document: Document, problems: Sequence[Problem]) -> None:
+    def messages(severity: str) -> tuple[Message, ...]:
+        chosen = [problem for problem in problems if problem.diagnostic.severity == severity]
+        return tuple(
+            Message(
+                problem.diagnostic.message,
+                *document.lines.position(min(problem.diagnostic.start, len(document.text))),
+                kind=problem.kind,
+                explanation=problem.explanation,
+                follows=problem.cause is not None,
+            )
+            for problem in chosen[:MAX_MESSAGES]
+        )
+
+    snapshot.errors, snapshot.warnings = messages("error"), messages("warning")
+    snapshot.compiled = not snapshot.errors

@@ -1,0 +1,79 @@
+"""What is recorded and where it goes, as data and in words."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from unstuck.history import journal
+from unstuck.history.membership import Membership, own_memberships
+from unstuck.history.snapshot import Snapshot
+from unstuck.history.store import Store
+
+_REASONS = {
+    "open": "opened",
+    "pause": "edited",
+    "run": "edited",
+    "leave": "edited",
+    "close": "closed",
+    "restore": "restored",
+    "compile": "compiled again",
+    "ran": "ran",
+}
+_RUNS = {"success": "worked", "error": "failed", "timeout": "did not end"}
+
+
+@dataclass(frozen=True)
+class Status:
+    totals: journal.Totals
+    classes: list[Membership]
+
+    def waiting(self, membership: Membership) -> int:
+        return self.totals.waiting.get(membership.id or 0, 0)
+
+    @property
+    def summary(self) -> str:
+        lines = [
+            "Recording is paused."
+            if self.totals.paused
+            else "Unstuck keeps your C and Java code, its errors and how its runs end, whenever you pause in typing.",
+            f"This machine holds {_count(self.totals.snapshots, 'snapshot')} of {_count(self.totals.files, 'file')}.",
+            *map(self._describe, self.classes),
+        ]
+        if not any(membership.current for membership in self.classes):
+            lines.append("You are in no class, so no code leaves this machine.")
+        return "\n".join(lines)
+
+    def _describe(self, membership: Membership) -> str:
+        name = membership.class_name
+        if membership.state == "erasing":
+            return f"{name} will erase your data as soon as its server can be reached."
+        if not membership.current:
+            return f"You have left {name}. It keeps what it was sent until you erase it. {membership.trouble}".strip()
+        parts = [
+            f"{membership.folder} is shared with {name} at {membership.server}, as {membership.student_name},",
+            "for teaching and research." if membership.research else "for teaching only.",
+            f"Waiting to be sent: {waiting}." if (waiting := self.waiting(membership)) else "",
+            f"The class has capped help at `{membership.cap}`." if membership.cap != "fix" else "",
+            membership.trouble,
+        ]
+        return " ".join(filter(None, parts))
+
+
+def read_status(store: Store) -> Status:
+    return Status(journal.totals(store), own_memberships(store))
+
+
+def label(snapshot: Snapshot) -> str:
+    """One line for a list of versions."""
+    notes = [_REASONS.get(snapshot.reason, snapshot.reason)]
+    if snapshot.run:
+        notes.append(snapshot.run_detail or _RUNS[snapshot.run])
+    if snapshot.compiled is not None:
+        notes.append("compiles" if snapshot.compiled else _count(len(snapshot.errors), "error"))
+    if snapshot.fix == "taken":
+        notes.append("quick fix taken")
+    notes.append(_count(len((snapshot.code or "").splitlines()), "line"))
+    return f"{datetime.fromtimestamp(snapshot.time or 0):%Y-%m-%d %H:%M:%S}  {', '.join(notes)}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
