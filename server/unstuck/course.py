@@ -51,6 +51,12 @@ def find_course(path: Path | None) -> Course:
     return Course()
 
 
+def course_of_command(command: str) -> Course:
+    """A course with the harmless flags of a compiler's command line; every other word is left out."""
+    words = command.split()
+    return Course(c_flags=tuple(filter(_C_FLAG.fullmatch, words)), java_flags=tuple(filter(_JAVA_FLAG.fullmatch, words)))
+
+
 def read_course(file: Path) -> Course:
     try:
         return _course(tomllib.loads(file.read_text(encoding="utf-8-sig")), file.absolute().parent)

@@ -1,0 +1,33 @@
+"""Which standard header declares each name that first courses use."""
+
+_MATHS = (
+    "sqrt cbrt pow exp exp2 log log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh fabs floor ceil round trunc "
+    "fmod hypot fmax fmin lround"
+)
+_HEADERS = {
+    "stdio.h": "printf scanf puts gets fgets fputs getchar putchar getc putc fgetc fputc ungetc fprintf fscanf sprintf "
+    "snprintf sscanf fopen fclose fflush feof fread fwrite fseek ftell rewind perror getline FILE EOF stdin stdout "
+    "stderr BUFSIZ SEEK_SET SEEK_END",
+    "stdlib.h": "malloc calloc realloc free exit abort abs labs llabs atoi atol atoll atof strtol strtoul strtod rand "
+    "srand qsort bsearch system getenv NULL size_t RAND_MAX EXIT_SUCCESS EXIT_FAILURE",
+    "string.h": "strlen strcpy strncpy strcat strncat strcmp strncmp strchr strrchr strstr strtok strdup strspn "
+    "strcspn strerror memset memcpy memmove memcmp",
+    "strings.h": "strcasecmp strncasecmp",
+    "math.h": " ".join(f"{name} {name}f {name}l" for name in _MATHS.split()) + " isnan isinf M_PI M_E INFINITY NAN",
+    "ctype.h": "isalpha isdigit isalnum isspace isupper islower ispunct isprint isxdigit toupper tolower",
+    "stdbool.h": "bool true false",
+    "limits.h": "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN ULONG_MAX LLONG_MAX LLONG_MIN SHRT_MAX SHRT_MIN CHAR_MAX "
+    "CHAR_MIN CHAR_BIT",
+    "float.h": "FLT_MAX FLT_MIN FLT_DIG FLT_EPSILON DBL_MAX DBL_MIN DBL_DIG DBL_EPSILON",
+    "stdint.h": " ".join(f"int{bits}_t uint{bits}_t" for bits in (8, 16, 32, 64)) + " SIZE_MAX",
+    "time.h": "time clock difftime time_t clock_t CLOCKS_PER_SEC",
+    "assert.h": "assert",
+    "errno.h": "errno",
+    "unistd.h": "sleep usleep",
+}
+NAMES = {name: header for header, names in _HEADERS.items() for name in names.split()}
+HEADERS = (*_HEADERS, "stddef.h", "stdarg.h", "inttypes.h", "signal.h", "locale.h")
+
+
+def header_of(name: str) -> str | None:
+    return NAMES.get(name)

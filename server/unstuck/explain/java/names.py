@@ -1,0 +1,260 @@
+"""Names in Java that are unknown, or declared twice."""
+
+from unstuck.explain.catalogue import Advice, Mistakes, Site, article, message
+from unstuck.explain.code import Code
+from unstuck.explain.shared.names import (
+    closest,
+    in_another_function,
+    misspelt,
+    names_in_scope,
+    out_of_scope,
+    top_of_file,
+)
+
+mistake = Mistakes()
+_PACKAGES = {
+    "java.util": "Scanner ArrayList List LinkedList Map HashMap TreeMap Set HashSet TreeSet Arrays Collections Random "
+    "Iterator Queue Deque ArrayDeque Stack PriorityQueue Comparator Optional Objects Date InputMismatchException",
+    "java.io": "File FileReader FileWriter BufferedReader BufferedWriter PrintWriter InputStreamReader IOException "
+    "FileNotFoundException",
+    "java.math": "BigInteger BigDecimal",
+    "java.text": "DecimalFormat NumberFormat",
+    "java.time": "LocalDate LocalTime LocalDateTime",
+    "java.nio.file": "Files Path Paths",
+    "java.awt": "Color Graphics",
+    "javax.swing": "JFrame JPanel JButton JLabel JOptionPane",
+}
+_IMPORTS = {name: package for package, names in _PACKAGES.items() for name in names.split()}
+_CLASSES = (
+    "String",
+    "System",
+    "Math",
+    "Integer",
+    "Double",
+    "Character",
+    "StringBuilder",
+    "Object",
+    "Exception",
+    *_IMPORTS,
+)
+_CLASSES += ("IllegalArgumentException", "IllegalStateException", "RuntimeException", "NullPointerException")
+_METHODS = (
+    "println print printf length charAt substring indexOf equals equalsIgnoreCase compareTo toUpperCase toLowerCase "
+    "toCharArray toString isEmpty contains startsWith endsWith nextInt nextLine nextDouble hasNext hasNextInt parseInt "
+    "parseDouble valueOf size remove append sqrt random round floor isDigit isLetter"
+)
+_STATIC_HOMES = dict.fromkeys(("println", "print", "printf"), "System.out")
+_STATIC_HOMES |= dict.fromkeys(("sqrt", "pow", "abs", "max", "min", "round", "floor", "ceil", "random", "PI"), "Math")
+
+MESSAGES = (
+    message(
+        "undeclared-name",
+        r"cannot find symbol\s+symbol:\s+(?:static )?(?P<sort>\w+) (?:<.*?>)?(?P<name>[\w$]+)(?P<given>\(.*?\))?"
+        r"(?:\s+location: (?:variable (?P<variable>\w+) of type|class|interface|package) (?P<of>[^\n]+))?",
+        r"cannot find symbol",
+        says="Java does not know the name `{here}` at this point. Check its spelling, and that it is declared.",
+        example="@Overide int c;",
+    ),
+    message(
+        "unknown-package",
+        r"package (?P<name>\S+) does not exist",
+        says="There is no package called `{name}`. Check its spelling; a library's jar goes in a `lib` folder beside your code.",
+        example="import java.utils.Scanner;\nclass Main { }",
+    ),
+    message(
+        "declared-twice",
+        r"(?P<sort>variable|method|constructor|class) (?P<name>[\w$]+)(?P<given>\(.*?\))? is already defined",
+        r"duplicate (?P<sort>class)(?:: (?P<name>\S+))?",
+        says=("The {sort} `{name}` is defined twice. Rename one, or remove it.", "This {sort} is defined twice. Rename one, or remove it."),
+        example="class Main { }\nclass Main { }",
+    ),
+    message(
+        "wrong-file-name",
+        r"(?:class|interface|enum|record) (?P<name>\S+) is public, should be declared in a file named",
+        says="The public class `{name}` must be in a file called exactly `{name}.java`. Rename the class or the file.",
+        example="public class Shapes { }",
+    ),
+    message(
+        "unreadable-class",
+        r"cannot access (?P<name>\S+)",
+        says="Java found a file for `{name}` but not that class inside it. Check that `{name}.java` declares `{name}`, in the right package, and compiles.",
+        example="",
+    ),
+    message(
+        "ambiguous-name",
+        r"reference to (?P<name>\S+) is ambiguous",
+        says="`{name}` could mean two different things here. Import the one you want by its full name, or give the argument a definite type.",
+        example="System.out.println(null);",
+    ),
+)  # fmt: skip
+
+
+def _name(site: Site) -> int:
+    """javac points at the `.` before a member."""
+    return site.at + (site.code[site.at] == ".")
+
+
+def _receiver(code: Code, name: int) -> str:
+    return code.quote(code.operand_start(name - 2), name - 2) if code[name - 1] == "." else ""
+
+
+def _is_type(code: Code, name: int) -> bool:
+    declares = code.kind(name + 1) == "name" or code[name + 1] + code[name + 2] == "[]" or code[name - 1] == "new"
+    return declares or (code[name][:1].isupper() and not code[name].isupper() and code[name + 1] in (".", "<", ">"))
+
+
+@mistake("undeclared-name", "unknown-package", example="Scanner keys = null;")
+def missing_import(site: Site) -> Advice | None:
+    name = site["name"] or site["here"]
+    if name not in _IMPORTS or site.code[site.at] == "." and site.kind == "undeclared-name":
+        return None
+    text = f"`{name}` must be imported. Add `import {_IMPORTS[name]}.{name};` at the top of the file."
+    return Advice(text, top_of_file(site, "The `import` belongs here"))
+
+
+@mistake("unknown-package", example='system.out.println("hi");')
+def unknown_start_of_chain(site: Site) -> Advice | str | None:
+    name = site["name"].split(".")[0]
+    if site.code[site.code.statement_start(site.at)] == "import":
+        return None
+    if meant := closest(name, (*_CLASSES, *names_in_scope(site, name))):
+        return misspelt(name, meant)
+    return (
+        out_of_scope(site, name)
+        or f"`{name}` has not been declared, so Java takes it for a package. Declare it, or check its spelling."
+    )
+
+
+@mistake("undeclared-name", example="int[] c = {1};\na = c.length();")
+def length_or_size(site: Site) -> str | None:
+    code, name = site.code, _name(site)
+    whole, holder = _receiver(code, name), site["of"]
+    if code[name] not in ("length", "size") or not whole:
+        return None
+    if holder.endswith("[]"):
+        return f"`{whole}` is an array, so its length is `{whole}.length`, without parentheses."
+    if holder in ("String", "StringBuilder"):
+        return f"`{whole}` is {article(holder)}, so its length is `{whole}.length()`, with parentheses."
+    if holder.partition("<")[0].endswith(("List", "Map", "Set")):
+        return f"`{whole}` is {article(holder)}, so its length is `{whole}.size()`."
+    if not holder:
+        return f"`{whole}` has no `{code.quote(name, name + 2 * (code[name + 1] == '('))}`. An array has `.length`, a `String` has `.length()` and a list has `.size()`."
+    return None
+
+
+@mistake("undeclared-name", example="System.out.println = 1;")
+def call_without_parentheses(site: Site) -> str | None:
+    code, index = site.code, _name(site)
+    name = code[index]
+    own = any(found.kind == "function" for found in code.declared.get(name, ()))
+    if code[index + 1] == "(" or not (own or (code[index - 1] == "." and name in _METHODS.split())):
+        return None
+    if code[index - 1] != "." and (code[index + 1] == "=" or out_of_scope(site, name)):
+        return None
+    return f"`{name}` is a method, so it needs parentheses: `{name}(...)`."
+
+
+@mistake("undeclared-name", example="for (int i = 0; i < 3; i++) a++;\nb = i;")
+def declared_out_of_sight(site: Site) -> Advice | None:
+    code = site.code
+    return out_of_scope(site, code[site.at]) if code.kind(site.at) == "name" and code[site.at + 1] != "(" else None
+
+
+@mistake("undeclared-name", example='String c = String("hi");')
+def constructor_without_new(site: Site) -> str | None:
+    code, at = site.code, site.at
+    known = code[at] in _CLASSES or any(found.kind == "type" for found in code.declared.get(code[at], ()))
+    if (
+        code[at + 1] == "("
+        and code[at - 1] != "new"
+        and (known or code[code.statement_start(at)] == code[at] != code[at].lower() and code[at - 1] == "=")
+    ):
+        return f"To make {article(code[at])}, put `new` in front: `new {code[at]}(...)`."
+    return None
+
+
+@mistake("undeclared-name", example="int total = 0;\nTotal = 1;")
+def misspelt_name(site: Site) -> str | None:
+    code, index = site.code, _name(site)
+    name, called = code[index], code[index + 1] == "(" and code[index - 1] != "new"
+    if code[index - 1] == ".":
+        kind = "function" if called else "field"
+        own = [other for other, found in code.declared.items() if any(one.kind == kind for one in found)]
+        library = _METHODS.split() if called else ["length", "out", "in", "PI", "MAX_VALUE", "MIN_VALUE"]
+        meant = closest(name, [*own, *library]) if name not in (*own, *library) else None
+        return f"`{_receiver(code, index)}` has nothing called `{name}`. Did you mean `{meant}`?" if meant else None
+    if _is_type(code, index):
+        own = [
+            other
+            for other in names_in_scope(site, name)
+            if code[index + 1] == "." or code.declared[other][0].kind == "type"
+        ]
+        meant = {"bool": "boolean", "str": "String"}.get(name) or closest(name, (*own, *_CLASSES))
+    else:
+        own = [other for other in names_in_scope(site, name, function=called) if code.declared[other][0].kind != "type"]
+        meant = closest(name, own)
+    return misspelt(name, meant) if meant else None
+
+
+@mistake("undeclared-name", example='println("hi");')
+def library_method_alone(site: Site) -> str | None:
+    code, name = site.code, site["here"]
+    if name in _STATIC_HOMES and (code[site.at + 1] == "(" or name == "PI"):
+        return f"`{name}` belongs to `{_STATIC_HOMES[name]}`. Write `{_STATIC_HOMES[name]}.{name}`."
+    return None
+
+
+@mistake("undeclared-name", example="total = a;")
+def never_declared(site: Site) -> str | None:
+    code, index = site.code, _name(site)
+    name, called = code[index], code[index + 1] == "(" and code[index - 1] != "new"
+    if code.kind(index) != "name" or code[index - 1] == "@":
+        return None
+    if whole := _receiver(code, index):
+        if code[code.statement_start(index)] == "import":
+            return f"There is no class `{name}` in `{whole}`. Check its spelling and capitals."
+        holder = f"`{whole}` is {article(site['of'])}, which" if site["of"] not in ("", whole) else f"`{whole}`"
+        holder = "This class" if whole == "this" else holder
+        return (
+            f"{holder} has no {'method' if called else 'field'} called `{name}`. Check its spelling against the class."
+        )
+    if site["sort"] == "class" or (_is_type(code, index) and not called):
+        return f"No class called `{name}` is known here. Check its spelling, import it, or put `{name}.java` beside this file."
+    if called:
+        found = code.lookup(name, site.diagnostic.start)
+        if found and found.kind != "type":
+            how = (
+                f"`{name}[...]`"
+                if found.type.endswith("[]")
+                else f"`{name}.charAt(...)`"
+                if found.type == "String"
+                else f"`{name} * (...)`"
+            )
+            return f"`{name}` is {article(found.type)}, not a method, so `(` cannot follow it. Did you mean {how}?"
+        return f"This class has no method called `{name}`. Check its spelling; a method of another class needs an object or class name in front."
+    how = (
+        f"write `for (int {name} = ...`"
+        if code[index - 2] == "for"
+        else f"give it a type where it is first used, such as `int {name}`"
+    )
+    return f"`{name}` has not been declared here. Check its spelling, or {how}.{in_another_function(site, name)}"
+
+
+@mistake("declared-twice", example="int a = 5;")
+def declared_again(site: Site) -> Advice | None:
+    code, name = site.code, site["name"]
+    same = [found for found in code.declared.get(name, ()) if found.start < site.diagnostic.start <= found.scope[1]]
+    same = [found for found in same if (found.kind == "function") == (site["sort"] == "method")]
+    if site["sort"] not in ("variable", "method"):
+        return None
+    index = code.index(same[-1].start) if same else -1
+    where = f", on line {code.line(index)}" if same else ""
+    if site["sort"] == "method":
+        text = (
+            f"There is already a method `{name}{site['given']}`{where}. Rename one, or give them different parameters."
+        )
+    elif same and same[-1].kind == "parameter":
+        text = f"`{name}` is already a parameter of this method. Use it without declaring it again, or choose another name."
+    else:
+        text = f"`{name}` is already declared{where}. To change its value leave out the type; for a new variable choose another name."
+    return Advice(text, site.mark(index, f"The first `{name}`") if same else None)

@@ -1,0 +1,239 @@
+"""Java that uses a value as something that it is not."""
+
+import re
+
+from unstuck.explain.catalogue import Advice, Mistakes, Site, article, message
+from unstuck.explain.code import COMPARISONS, PRIMITIVES
+from unstuck.explain.shared.expressions import argument_count, in_condition
+
+mistake = Mistakes()
+_CONVERSIONS = {
+    ("String", "int"): "To read a number from text, use `Integer.parseInt(...)`.",
+    ("String", "double"): "To read a number from text, use `Double.parseDouble(...)`.",
+    ("String", "char"): "One character goes in single quotes, or comes from `.charAt(0)`.",
+    **{(given, "String"): "To turn it into text, use `String.valueOf(...)`." for given in PRIMITIVES},
+}
+_BOXES = {
+    "int": "Integer",
+    "char": "Character",
+    "double": "Double",
+    "boolean": "Boolean",
+    "long": "Long",
+    "float": "Float",
+}
+
+MESSAGES = (
+    message(
+        "lossy-conversion",
+        r"incompatible types: possible lossy conversion from (?P<given>\w+) to (?P<wanted>\w+)|possible loss of precision",
+        says=("`{expression}` is {given:a}, which may not fit in {wanted:a}. Use {given:a} here, or cut it down on purpose with `({wanted})`.",
+              "This value may not fit in the type that is needed here."),
+        example="a = 2.5 * b;",
+    ),
+    message(
+        "return-in-void",
+        r"incompatible types: unexpected return value|cannot return a value from method whose result type is void",
+        says=("`{function}` is `void` or a constructor, so it cannot return a value. Write `return;`, or give it a result type.",
+              "A `void` method cannot return a value."),
+        example="return a;",
+    ),
+    message(
+        "return-without-value",
+        r"incompatible types: missing return value|missing return value",
+        says=("`{function}` is declared to return a value, so this `return` needs one.", "This `return` needs a value."),
+        example="class Main { int size() { return; } }",
+    ),
+    message(
+        "incompatible-types",
+        r"(?:incompatible|inconvertible) types(?:: (?P<given>[^\n]+) cannot be converted to (?P<wanted>[^\n]+))?",
+        says="The type of this value is not the one that is needed here. Compare it with the declaration of the variable or method.",
+        example="Object c = () -> 1;",
+    ),
+    message(
+        "wrong-arguments",
+        r"(?P<sort>method|constructor) (?P<name>\S+) in \w+ \S+ cannot be applied to given types;"
+        r"(?:\s+required: (?P<wanted>[^\n]+)\s+found: +(?P<given>[^\n]+))?",
+        says="The arguments in this call do not match the parameters of the {sort} `{name}`. Check their number, order and types.",
+        example="",
+    ),
+    message(
+        "no-suitable-method",
+        r"no suitable (?P<sort>method|constructor) found for (?P<name>[\w$]+)\((?P<given>[^\n]*)\)",
+        says="No version of the {sort} `{name}` takes `({given})`. Check the number, order and types of the arguments.",
+        example='a = Math.max(1, "2");',
+    ),
+    message(
+        "not-assignable",
+        r"unexpected type(?:\s+required: (?P<wanted>[^\n]+)\s+found: +(?P<given>[^\n]+))?",
+        says="`{expression}` needs a variable to store into, not a calculation or a call. The variable goes on the left of `=`.",
+        example="a + 1 = b;",
+    ),
+    message(
+        "bad-operands",
+        r"bad operand types for binary operator '(?P<sign>[^']+)'(?:\s+first type: +(?P<first>[^\n]+)\s+second type: (?P<second>[^\n]+))?",
+        r"incomparable types(?:: (?P<first>\S+) and (?P<second>\S+))?",
+        says=("`{here}` cannot be used between {first:a} and {second:a}.",
+              "`{sign}` cannot be used between `{left}` and `{right}`, because of their types.",
+              "`{sign}` cannot be used between values of these types.",
+              "The two sides of this comparison have different types, so they can never be equal."),
+        example="a = true * 2;",
+    ),
+    message(
+        "bad-operand",
+        r"bad operand type (?P<type>\S+) for unary operator '(?P<sign>[^']+)'",
+        says="`{sign}` cannot be used on {type:a}. `!` needs a `boolean`, and `++`, `--` and `-` need a number.",
+        example="if (!a) b = 1;",
+    ),
+    message(
+        "primitive-has-no-members",
+        r"(?P<type>\S+) cannot be dereferenced",
+        says=("`{left}` is {type:a}, which has no methods or fields, so `.{right}` cannot follow it. Compare such values with `==`.",
+              "{type:a} has no methods or fields, so `.` cannot follow it."),
+        example="if (a.equals(b)) b = 1;",
+    ),
+    message(
+        "not-an-array",
+        r"array required, but (?P<type>\S+) found",
+        says="`{left}` is {type:a}, not an array, so it cannot take `[...]`.",
+        example="a[0] = 1;",
+    ),
+    message(
+        "not-iterable",
+        r"for-each not applicable to expression type",
+        says="A `for (... : ...)` loop needs an array or a collection after the `:`. For a `String`, use `.toCharArray()`.",
+        example='for (char c : "word") a++;',
+    ),
+    message(
+        "bad-initializer",
+        r"illegal initializer for (?P<type>\S+)",
+        says="A list in `{{ }}` makes an array, but this is declared as one `{type}`. Declare it as `{type}[]`.",
+        example="int c = {1, 2};",
+    ),
+    message(
+        "generic-array",
+        r"generic array creation",
+        says="Java cannot make an array of a generic type. Use an `ArrayList` instead.",
+        example="class Main<T> { T[] items = new T[3]; }",
+    ),
+    message(
+        "wrong-type-arguments",
+        r"wrong number of type arguments|type \S+ does not take parameters|cannot infer type",
+        says="Java cannot work out the types here. Check what stands between `<` and `>`; `var` needs a starting value with a clear type.",
+        example="java.util.Map<String> c;",
+    ),
+    message(
+        "case-not-constant",
+        r"constant (?:string )?expression required|constant label of type|an enum switch case label",
+        says="A `case` takes one fixed value of the type being switched on. For a variable or a condition, use `if`.",
+        example="switch (a) { case b: a = 1; }",
+    ),
+    message(
+        "duplicate-case",
+        r"duplicate (?:case|default) label",
+        says="This `switch` already has the same label above. Each may appear once.",
+        example="switch (a) { case 1: b = 1; break; case 1: b = 2; }",
+    ),
+    message(
+        "division-by-zero",
+        r"division by zero",
+        says="This divides by zero, which will stop the program with an `ArithmeticException`.",
+        example="a = b / 0;",
+    ),
+)  # fmt: skip
+
+
+@mistake("incompatible-types", example='a = "12";')
+def value_of_other_type(site: Site) -> str | None:
+    code, given, wanted = site.code, site["given"], site["wanted"]
+    if not given:
+        return None
+    start = code.expression_start(site.at - 1)
+    opener = code.parent(start)
+    if given == "void":
+        return f"`{site['expression']}` calls a `void` method, which gives no value. Call it on a line of its own."
+    if code[start - 1] == "return":
+        need = f"`{site['function']}` must return {article(wanted)}"
+    elif code[start - 1] == "=" and code.kind(start - 2) != "keyword":
+        need = f"`{code.quote(code.operand_start(start - 2), start - 2)}` holds {article(wanted)}"
+    elif code[opener] == "(" and code.kind(opener - 1) == "name":
+        need = f"`{code[opener - 1]}` takes {article(wanted)} here"
+    elif wanted == "boolean" and in_condition(code, site.at):
+        return f"A condition must be `true` or `false`, but `{site['expression']}` is {article(given)}. Compare it with something."
+    else:
+        need = f"{article(wanted).replace('a', 'A', 1)} is needed here"
+    hint = "Pick one element with `[...]`." if given == wanted + "[]" else _CONVERSIONS.get((given, wanted), "")
+    value = "`null` is no such value" if "null" in given else f"`{site['expression']}` is {article(given)}"
+    return f"{need}, but {value}. {hint}".strip()
+
+
+def _types(listed: str) -> list[str]:
+    while (bare := re.sub(r"<[^<>]*>", "", listed)) != listed:
+        listed = bare
+    return [] if listed == "no arguments" else listed.split(",")
+
+
+@mistake("wrong-arguments", example="class Main { int half(int n) { return half(4, 2); } }")
+def arguments_differ(site: Site) -> Advice | None:
+    code, name = site.code, site["name"]
+    if not site["wanted"]:
+        return None
+    wanted, given = _types(site["wanted"]), _types(site["given"])
+    header = f"{name}({', '.join(wanted)})"
+    if code[site.at] not in ("new", "super", "this", name, ".") and site["sort"] == "constructor":
+        return Advice(
+            f"The parent class's constructor `{header}` needs arguments. Start this class's constructor with `super(...)`."
+        )
+    if len(wanted) == len(given) or wanted[-1:] and wanted[-1].endswith("..."):
+        text = f"`{name}` takes `({', '.join(wanted)})`, but this call gives it `({', '.join(given)})`."
+    else:
+        text = argument_count(header, len(wanted), len(given))
+    found = code.lookup(name, site.diagnostic.start, function=True) if code[site.at] != "." else None
+    return Advice(text, site.mark(code.index(found.start), f"`{name}` is declared here") if found else None)
+
+
+@mistake("not-assignable", example="java.util.List<int> c;")
+def primitive_type_argument(site: Site) -> str | None:
+    word = site["here"]
+    if word in _BOXES and site.code[site.at - 1] in ("<", ","):
+        return f"Only classes can stand between `<` and `>`. Write `{_BOXES[word]}` for `{word}`."
+    return None
+
+
+@mistake("not-assignable", example="String c = \"cat\";\nc.charAt(0) = 'b';")
+def assignment_to_call(site: Site) -> str | None:
+    code, at = site.code, site.at
+    if code[at] != "(" or code.kind(at - 1) != "name":
+        return None
+    call = code.quote(code.operand_start(at - 1), code.partner.get(at, at))
+    how = {"charAt": " A `String` cannot be changed: build a new one.", "get": " Use `.set(index, value)`."}
+    return f"`{call}` gives back a value; it is not a variable that can be changed.{how.get(code[at - 1], '')}"
+
+
+@mistake("bad-operands", example="if (0 < a < 9) b = 1;")
+def comparison_of_wrong_things(site: Site) -> str | None:
+    sign, types = site["here"], (site["first"], site["second"])
+    if sign in COMPARISONS - {"==", "!="} and types[0] == "boolean":
+        return f"Comparisons cannot be chained as in mathematics. Write two and join them: `{site['target']} && {site['left']} {sign} {site['right']}`."
+    if sign in ("&&", "||") and all(types):
+        side, type_name = (site["left"], types[0]) if types[0] != "boolean" else (site["right"], types[1])
+        return f"Each side of `{sign}` must be a whole condition, but `{side}` gives {article(type_name)}. Write the comparison out on both sides."
+    if sign in ("==", "!=") and sorted(types) == ["String", "char"]:
+        return "A `char` is compared with a `String`. One character goes in single quotes, and strings are compared with `.equals(...)`."
+    if sign in COMPARISONS and types == ("String", "String"):
+        return f"`{sign}` works only on numbers. To order strings, write `{site['left']}.compareTo({site['right']}) {sign} 0`."
+    if sign == "^" and "double" in types:
+        return f"In Java, `^` does not raise to a power. Write `Math.pow({site['left']}, {site['right']})`."
+    for side, type_name, other in ((site["left"], *types), (site["right"], *types[::-1])):
+        if side and type_name.endswith("[]") and other in PRIMITIVES:
+            return f"`{side}` is a whole array, so `{sign}` cannot be used on it. Use one element, `{side}[...]`, or `{side}.length`."
+    return None
+
+
+@mistake("not-an-array", example='String c = "cat";\na = c[0];')
+def index_on_object(site: Site) -> str | None:
+    kind = site["type"].partition("<")[0]
+    method = "charAt" if kind in ("String", "StringBuilder") else "get" if kind.endswith(("List", "Map")) else None
+    return (
+        method
+        and f"`{site['left']}` is {article(site['type'])}, not an array. Write `{site['left']}.{method}(...)` instead of `[...]`."
+    )
