@@ -33,6 +33,8 @@ MESSAGES = {
     "E5": [
         "stray ‘\\346’ in program",
         'invalid suffix "；" on integer constant',
+        "expected ';' before '\\U0000ff1b'",
+        "‘a；’ undeclared (first use in this function)",
         "unexpected character <U+201C>",
         "illegal character: '\\uff1b'",
     ],

@@ -18,7 +18,9 @@ _DELIMITER = r"'[;,:(){}\[\]]'"
 _PATTERNS = (
     (
         "E5",
-        r"^stray |is not valid (?:at the start of|in) an identifier|invalid suffix \S*[^\x00-\x7f]",
+        r"^stray |is not valid (?:at the start of|in) an identifier|invalid suffix \S*[^\x00-\x7f]"
+        # From version 10, gcc reads full-width punctuation as part of a name.
+        r"|\\u0000(?:ff[0-5]|30[0-3])|[\uff00-\uff5f\u3000-\u303f]",
         r"non-ascii characters|unexpected character|^character <u\+|treating unicode character",
         r"^illegal character|^unmappable character",
     ),
@@ -58,7 +60,7 @@ _PATTERNS = (
         r"^invalid argument type|^indirection requires|^format specifies|^member reference|of integer type"
         r"|^cannot combine with previous",
         r"^bad operand type|^incomparable types|cannot be dereferenced|^array required|cannot be converted to"
-        r"|^no suitable (?:method|constructor)|not allowed here|^for-each not applicable",
+        r"|^no suitable (?:method|constructor)|type not allowed here|^for-each not applicable",
     ),
 )
 _CLASSES = [(name, re.compile("|".join(wordings))) for name, *wordings in _PATTERNS]

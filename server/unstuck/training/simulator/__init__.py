@@ -1,0 +1,1 @@
+"""The Rookie Simulator: learns from real pairs how beginners break a correct program, and breaks others likewise."""
