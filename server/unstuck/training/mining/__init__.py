@@ -1,0 +1,1 @@
+"""Mining pairs of a broken program and its fix from a log of students' compiles."""
