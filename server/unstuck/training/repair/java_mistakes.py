@@ -11,6 +11,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tree_sitter import Node
 
+from unstuck.repair.java.likeness import SYNONYMS
+from unstuck.repair.java.line import TYPE
+from unstuck.repair.splice import remove
 from unstuck.source.document import Document
 from unstuck.source.scopes import declarations
 from unstuck.source.text import Edit, apply_edits
@@ -18,23 +21,6 @@ from unstuck.source.tokens import tokenize
 
 Mistake = Callable[[Document, random.Random], Iterator[Sequence[Edit]]]
 """Yields the edits for each place in the program where the mistake could be made."""
-
-_TYPE = r"(?:int|double|long|float|boolean|char|[A-Z]\w*(?:<[\w<>, ]*>)?)(?:\[\])*"
-_SYNONYMS = [
-    group.split()
-    for group in (
-        "sum total result",
-        "count counter num n",
-        "i j k index",
-        "arr array nums numbers values data list",
-        "input in sc scan scanner keyboard",
-        "str s text word message",
-        "max largest best",
-        "min smallest lowest",
-        "avg average mean",
-        "curr current node",
-    )
-]
 
 
 def break_program(document: Document, rng: random.Random) -> str | None:
@@ -76,17 +62,7 @@ def _replace(document: Document, node: Node, text: str) -> Edit:
 
 
 def _remove(document: Document, node: Node) -> Edit:
-    """Removes the node, and its lines if nothing else is on them."""
-    lines, (start, end) = document.lines, document.syntax.span(node)
-    first, last = lines.line_of(start), lines.line_of(end)
-    around = document.text[lines.starts[first] : start] + document.text[end : lines.ends[last]]
-    if around.strip():
-        return Edit(start, end, "")
-    return (
-        Edit(lines.ends[first - 1], lines.ends[last], "")
-        if first
-        else Edit(0, lines.starts[min(1, len(lines) - 1)], "")
-    )
+    return remove(document, *document.syntax.span(node))
 
 
 def _typo(word: str, rng: random.Random) -> str:
@@ -119,7 +95,7 @@ def _misspelt_variable(document: Document, rng: random.Random) -> Iterator[Seque
 def _misremembered_variable(document: Document, rng: random.Random) -> Iterator[Sequence[Edit]]:
     for node in _uses(document, "variable", "parameter", "field"):
         name = document.syntax.text(node)
-        others = [word for group in _SYNONYMS if name in group for word in group]
+        others = [word for group in SYNONYMS if name in group for word in group]
         others += [part.lower() for part in re.findall(r"[A-Z]?[a-z]+", name)] + [name[:3]]
         if others := [word for word in others if word != name]:
             yield [_replace(document, node, rng.choice(others))]
@@ -249,7 +225,7 @@ MISTAKES: dict[str, tuple[float, Mistake]] = {
     "misremembered variable": (2, _misremembered_variable),
     "misspelt method": (3.5, _misspelt_method),
     "misspelt class": (2.5, _misspelt_class),
-    "missing type": (3.5, _rewriting((rf"(?:(?<=  )|(?<=\t)|(?<=for \()){_TYPE} (\w+ [=:])", r"\1"))),
+    "missing type": (3.5, _rewriting((rf"(?:(?<=  )|(?<=\t)|(?<=for \()){TYPE} (\w+ [=:])", r"\1"))),
     "missing declaration": (1.5, _missing_declaration),
     "narrowed scope": (5, _narrowed_scope),
     "missing import": (16, _missing_import),
@@ -307,16 +283,16 @@ MISTAKES: dict[str, tuple[float, Mistake]] = {
     # methods
     "missing return": (48, _missing_return),
     "missing return keyword": (1, _rewriting((r"return (?=[^;])", ""))),
-    "missing return type": (1.2, _rewriting((rf"(public|private|static) (?:void|{_TYPE}) (?=\w+\()", r"\1 "))),
+    "missing return type": (1.2, _rewriting((rf"(public|private|static) (?:void|{TYPE}) (?=\w+\()", r"\1 "))),
     "wrong return type": (
         2.5,
         _rewriting(
-            (rf"(public|private|static) {_TYPE} (?=\w+\()", r"\1 void "),
+            (rf"(public|private|static) {TYPE} (?=\w+\()", r"\1 void "),
             (r"(?:double|boolean|String|int\[\]|long) (?=\w+\()", "int "),
             (r"void (?=\w+\()(?!main)", "int "),
         ),
     ),
-    "missing parameter type": (1.5, _rewriting((rf"(?:(?<=\w\()|(?<=, )){_TYPE} (?=\w+[,)])", ""))),
+    "missing parameter type": (1.5, _rewriting((rf"(?:(?<=\w\()|(?<=, )){TYPE} (?=\w+[,)])", ""))),
     "wrong arguments": (4, _wrong_arguments),
     "typed argument": (1.5, _typed_argument),
     "missing static": (1.5, _rewriting((r"static (?!void main|class)", ""))),

@@ -1,0 +1,216 @@
+"""Syntax errors whose fix needs the rest of the file: a type, a size or a value that was left out, or misplaced."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from unstuck.repair.candidate import Candidate
+from unstuck.repair.java import declaring
+from unstuck.repair.java.library import plain, spelled, zero
+from unstuck.repair.java.line import PRIMITIVE, TYPE, Line
+from unstuck.repair.java.nodes import METHODS, arguments, children, enclosing, kind, name_of, part, text
+from unstuck.repair.java.site import Site, offer
+from unstuck.source.text import Edit, apply_edits
+
+_HOLE = "hole$"
+_HEADER = re.compile(
+    rf"\s*(?:(?:public|private|protected|static|final)\s+)*(?:(?:void|{TYPE})\s+)?(\w+)\s*\((.*)\)[\w\s]*\{{?$"
+)
+_CONTROL = ("if", "while", "for", "switch", "catch", "return")
+
+
+def fill(site: Site, line: Line) -> Iterator[Candidate]:
+    header = _HEADER.match(line.code)
+    if header and header[1] not in _CONTROL:
+        yield from _parameter_types(site, line, header)
+    else:
+        yield from _typed_arguments(line)
+    yield from _loop_variable(site, line)
+    yield from _array_size(site, line)
+    yield from _array_values(site, line)
+    yield from _missing_operand(site, line)
+    yield from _missing_keyword(site, line)
+    yield from _split_name(site, line)
+    if site.error.code.endswith("illegal.esc.char"):
+        lone = (found for found in re.finditer(r"\\(.)", line.text) if found[1] not in "\\\"'")
+        yield offer(
+            "escape", 0.85, "Write each backslash as `\\\\`", *(line.insert(each.start(), "\\") for each in lone)
+        )
+
+
+def _patched(site: Site, *edits: Edit) -> tuple[Site, Node]:
+    """The file with stand-ins for what is missing, so that it parses; and the node where the first edit starts."""
+    document = site.document.with_text(apply_edits(site.document.text, edits))
+    patched = Site(document, replace(site.error, start=edits[0].start), ())
+    return patched, document.syntax.node_at(edits[0].start)
+
+
+def _parameter_types(site: Site, line: Line, header: re.Match[str]) -> Iterator[Candidate]:
+    bare = [
+        found
+        for found in re.finditer(r"(?<=[(,]) *(\w+(?:\[\])*) *(?=[,)])", line.code)
+        if found.start() >= header.start(2)
+    ]
+    if not bare:
+        return
+    if header[1] == "main":
+        edit = (
+            line.insert(bare[0].end(1), " args")
+            if "String" in bare[0][1]
+            else line.insert(bare[0].start(1), "String[] ")
+        )
+        yield offer("parameter-type", 0.95, "Write `String[] args`", edit)
+        return
+    if re.fullmatch(TYPE, bare[0][1]):
+        patched, node = _patched(site, line.insert(bare[0].end(1), " " + _HOLE))
+        body = part(enclosing(node, *METHODS), "body")
+        for each in patched.walk(body, "identifier"):
+            if not patched.types.of(each) and each not in (part(each.parent, "name"), part(each.parent, "field")):
+                yield offer(
+                    "parameter-name",
+                    0.9,
+                    f"Name the parameter `{text(each)}`",
+                    line.insert(bare[0].end(1), " " + text(each)),
+                )
+                return
+        return
+    patched, node = _patched(site, *(line.insert(found.start(1), "T ") for found in bare))
+    method = enclosing(node, *METHODS)
+    parameters, edits = children(part(method, "parameters")), []
+    calls = [given for call in patched.calls(header[1]) if len(given := arguments(call)) == len(parameters)]
+    for found in bare:
+        at = next((at for at, each in enumerate(parameters) if name_of(each) == found[1]), None)
+        if at is None:
+            return
+        uses = [each for each in patched.walk(part(method, "body"), "identifier") if text(each) == found[1]]
+        passed = [patched.types.of(given[at]) for given in calls]
+        used = declaring.type_from_uses(patched, uses)
+        before = plain(text(part(parameters[at - 1], "type"))) if at else ""
+        # `area(double width, height)` is how a list of variables is declared.
+        if (
+            before
+            and all(patched.types.assignable(each, before) for each in passed)
+            and passed
+            and all(patched.types.suits(use, before) for use in uses)
+        ):
+            passed = [before]
+        options = [*passed, used, before, plain(text(part(method, "type"))), "int"]
+        options = [each for each in options if each.rstrip("[]") not in ("", "T", "void", "null")]
+        type_ = next((each for each in options if all(patched.types.suits(use, each) for use in uses)), options[0])
+        edits.append(line.insert(found.start(1), spelled(type_) + " "))
+    yield offer("parameter-type", 0.93, f"Declare `{bare[0][1]}` as `{edits[0].text.strip()}`", *edits)
+
+
+def _typed_arguments(line: Line) -> Iterator[Candidate]:
+    """A variable's type is written again where it is only used."""
+    typed = list(re.finditer(rf"(?:(?<=[(,])|(?<=return)) *({TYPE} +)\w+ *(?=[-+*/,);<>=!])", line.code))
+    if typed := [found for found in typed if not re.search(r"\b(for|catch) *\($", line.code[: found.start()])]:
+        edits = (Edit(line.start + found.start(1), line.start + found.end(1), "") for found in typed)
+        yield offer("typed-argument", 0.94, "Give the variable's name without its type", *edits)
+
+
+def _loop_variable(site: Site, line: Line) -> Iterator[Candidate]:
+    if found := re.search(r"\bfor *\( *(\w+) *(:|in\b)", line.code):
+        colon = Edit(line.start + found.start(2), line.start + found.end(2), ":")
+        patched, node = _patched(site, line.insert(found.start(1), "T "), colon)
+        type_ = spelled(patched.types.element(patched.types.of(part(node.parent, "value")))) or "var"
+        edits = [line.insert(found.start(1), type_ + " "), *([colon] if found[2] != ":" else [])]
+        yield offer("declare-here", 0.96, f"Declare `{found[1]}` as `{type_}`", *edits)
+
+
+def _array_size(site: Site, line: Line) -> Iterator[Candidate]:
+    found = re.search(r"(\w+) *= *new +\w+ *(\[\] *|\(\) *)?(?=[;\[])", line.code)
+    if (
+        found is None
+        or not (found[2] or re.search(rf"{PRIMITIVE} *$", found[0]))
+        or (not found[2] and line.code[found.end()] == "[")
+    ):
+        return
+    span = (line.start + found.end() - len(found[2] or ""), line.start + found.end())
+    patched, node = _patched(site, Edit(*span, "[1]"))
+    for size, prior in [*declaring.array_sizes(patched, node, found[1]), ("10", 0.1)][:3]:
+        yield offer("array-size", prior, f"Make the array `{size}` long", Edit(*span, f"[{size}]"))
+
+
+def _array_values(site: Site, line: Line) -> Iterator[Candidate]:
+    """Values in braces need `new int[]` anywhere but in a declaration."""
+    if found := re.search(r"(?:^\s*[\w.]+ *= *|return +|[(,] *)(\{[^{}]*\})", line.code):
+        patched, node = _patched(site, Edit(line.start + found.start(1), line.start + found.end(1), _HOLE))
+        if (type_ := patched.types.wanted(node)).endswith("[]"):
+            yield offer(
+                "new", 0.93, f"Create the array with `new {type_}`", line.insert(found.start(1), f"new {type_} ")
+            )
+        elif not type_ and (name := re.match(r"\s*(\w+) *=", line.code)):
+            patched, node = _patched(site, line.insert(name.start(1), "T[] "))
+            type_ = patched.types.of(part(node.parent and node.parent.parent, "declarator", "value"))
+            if type_:
+                yield offer(
+                    "declare-here", 0.95, f"Declare `{name[1]}` as `{type_}`", line.insert(name.start(1), type_ + " ")
+                )
+
+
+def _missing_operand(site: Site, line: Line) -> Iterator[Candidate]:
+    """An operator, or a comma, has nothing on one side."""
+    found = re.search(r"(?:(?<![-+])[-+*/%=<>,]|&&|\|\||\b(?:if|while) *\(|\w\[) *(?=[);,\]])|\((?= *,)", line.code)
+    if found is None or (found[0].endswith("[") and not re.search(r"(?<!new )\b[a-z]\w*\[\] *[^ \w]", line.code)):
+        return
+    space = "" if found[0][-1] in " ([" else " "
+    patched, node = _patched(site, line.insert(found.end(), _HOLE))
+    if text(node) != _HOLE or kind(node.parent) == "ERROR":
+        return
+    wanted, written = patched.types.wanted(node), re.findall(r"\w+", line.code)
+    options = []
+    for rank, each in enumerate(patched.variables()):
+        if each.name != "args" and patched.types.suits(node, plain(each.type)):
+            unused = all(declaring.is_assigned(use) for use in patched.uses(each))
+            counter = kind(node.parent) == "array_access" and kind(each.node.parent) == "for_statement"
+            prior = 0.85 if unused else 0.95 if counter else 0.1 if each.name in written else 0.3
+            options.append((prior * 0.95**rank, each.name))
+    if kind(node.parent) == "variable_declarator" and (
+        declared := patched.types.declaration(part(node.parent, "name"))
+    ):
+        uses = patched.uses(declared)
+        changes = any(part(use.parent, "left") == use or kind(use.parent) == "update_expression" for use in uses)
+        options.append((0.88 if changes else 0.25, declaring.first_value(patched, wanted, uses)))
+    elif wanted and kind(node.parent) != "parenthesized_expression":
+        options.append((0.2, "1" if found[0][0] in "+-" else zero(wanted)))
+    if text(part(node.parent, "operator")) == "*" and kind(factor := part(node.parent, "left")) == "identifier":
+        # A sum of squares, or a square in its own parentheses.
+        squares = (
+            re.search(r"\b(\w+) *\* *\1\b", line.code)
+            or kind(node.parent and node.parent.parent) == "parenthesized_expression"
+        )
+        options.append((0.8 if squares else 0.2, text(factor)))
+    for prior, value in sorted(options, reverse=True)[:3]:
+        yield offer("operand", prior, f"Fill the gap with `{value}`", line.insert(found.end(), space + value))
+
+
+def _missing_keyword(site: Site, line: Line) -> Iterator[Candidate]:
+    """A lone expression ends a block in a method that has a result."""
+    following = site.document.text[line.start + len(line.text) :].lstrip()
+    if not site.error.code.endswith("not.stmt") or not following.startswith(("}", "case", "default")):
+        return
+    edit = line.insert(len(line.code) - len(line.code.lstrip()), "return ")
+    patched, node = _patched(site, edit)
+    method = enclosing(node, "method_declaration")
+    if method and text(part(method, "type")) != "void" and patched.node.type == "return_statement":
+        last = children(part(method, "body"))[-1]
+        in_loop = enclosing(node, "for_statement", "while_statement", "enhanced_for_statement")
+        prior = (
+            0.5
+            if in_loop
+            or (last.type == "return_statement" and re.search(r" [-+*/] ", line.code) and last != patched.node)
+            else 0.96
+        )
+        yield offer("return-call", prior, "Return this value", edit)
+
+
+def _split_name(site: Site, line: Line) -> Iterator[Candidate]:
+    """A space in a name that the rest of the file writes as one word."""
+    for found in re.finditer(r"(?=\b(\w+) +(\w+)\b)", line.code):
+        for name in (found[1] + found[2], found[1] + found[2].capitalize(), f"{found[1]}_{found[2]}"):
+            if site.named(name):
+                edit = Edit(line.start + found.start(1), line.start + found.end(2), name)
+                yield offer("split-name", 0.96, f"Write `{name}` as one word", edit)

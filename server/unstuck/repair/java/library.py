@@ -1,0 +1,108 @@
+"""Classes as repair sees them, and those of the JDK that first courses use.
+
+A type is a string without spaces or packages, such as "int[]" or "Map<String,Integer>"; "" stands for an unknown one.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from tree_sitter import Node
+
+TABLE = Path(__file__).with_name("jdk.tsv")
+BOXES = {
+    **{name: name.capitalize() for name in ("byte", "short", "long", "float", "double", "boolean")},
+    "int": "Integer",
+    "char": "Character",
+}
+NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")
+"""From narrow to wide."""
+_UNBOXED = {box: primitive for primitive, box in BOXES.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A field, a method, or a constructor, which has its class's name."""
+
+    name: str
+    type: str
+    parameters: tuple[str, ...] | None
+    """None for a field. The last may end in "..."."""
+    static: bool = False
+    parameter_names: tuple[str, ...] = ()
+    node: Node | None = None
+    """The declaration, if it is in the file being repaired."""
+
+
+@dataclass(slots=True)
+class JavaClass:
+    name: str
+    package: str = ""
+    """Empty for the student's own classes."""
+    type_parameters: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    members: list[Member] = field(default_factory=list)
+
+
+@cache
+def jdk() -> dict[str, JavaClass]:
+    classes: list[JavaClass] = []
+    for row in TABLE.read_text(encoding="utf-8").splitlines():
+        package, name, first, second, static = (row + "\t" * 4).split("\t")[:5]
+        if package:
+            classes.append(JavaClass(name, package, split_types(first), split_types(second)))
+        else:
+            classes[-1].members.append(Member(name, first, split_types(second[1:-1]) if second else None, bool(static)))
+    return {each.name: each for each in classes}
+
+
+def split_types(text: str) -> tuple[str, ...]:
+    """Splits at the commas outside angle brackets."""
+    parts: list[str] = []
+    for piece in text.split(",") if text else ():
+        if parts and parts[-1].count("<") > parts[-1].count(">"):
+            parts[-1] += "," + piece
+        else:
+            parts.append(piece)
+    return tuple(parts)
+
+
+def plain(written: str) -> str:
+    """The type that the source or a compiler's message spells this way."""
+    return re.sub(r"\b(?:[a-z]\w*\.)+(?=\w)|\?\s+(?:extends|super)|\s", "", written)
+
+
+def spelled(type_: str) -> str:
+    return type_.replace(",", ", ")
+
+
+def class_name(type_: str) -> str:
+    return type_.split("<")[0].split(".")[-1] if not is_array(type_) else "[]"
+
+
+def type_arguments(type_: str) -> tuple[str, ...]:
+    return split_types(type_.partition("<")[2][:-1])
+
+
+def is_array(type_: str) -> bool:
+    return type_.endswith("[]")
+
+
+def unboxed(type_: str) -> str:
+    return _UNBOXED.get(type_, type_)
+
+
+def is_number(type_: str) -> bool:
+    return unboxed(type_) in NUMBERS
+
+
+def widest(*types: str) -> str:
+    """The type of arithmetic on these."""
+    return max(("int", *(unboxed(each) for each in types if is_number(each))), key=NUMBERS.index)
+
+
+def zero(type_: str) -> str:
+    """The value that a beginner starts a variable of this type with."""
+    special = {"boolean": "false", "char": "' '", "String": '""'}
+    return special.get(type_, "0" if type_ in NUMBERS else "null")
