@@ -44,7 +44,7 @@ def in_parallel(
 
 def error_messages(document: Document) -> list[str] | None:
     """The errors that this process's compiler finds, or None if this one program is beyond its limits."""
-    compiler = _compiler(document.language)
+    compiler = process_compiler(document.language)
     # A quick check misses warnings about flow, which matter only where they are errors.
     quick = not any(flag.startswith("-Werror") for flag in (*document.course.c_flags, *document.course.java_flags))
     try:
@@ -59,7 +59,7 @@ def first_error(document: Document) -> str | None:
 
 
 @cache
-def _compiler(language: str) -> Compiler:
+def process_compiler(language: str) -> Compiler:
     compiler = LANGUAGES[language].compiler(None)
     atexit.register(compiler.close)
     return compiler
