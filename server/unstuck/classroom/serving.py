@@ -18,10 +18,9 @@ import uvicorn
 from unstuck.classroom.app import create_app
 from unstuck.classroom.certificate import ensure_certificate, pin_of
 from unstuck.classroom.database import Database
-from unstuck.classroom.site import DEFAULT_PORT, Site, save_site
+from unstuck.classroom.site import DEFAULT_PORT, Site, save_site, server_folder
 from unstuck.errors import UnstuckError
 from unstuck.history.link import is_loopback, require_private
-from unstuck.home import data_folder
 
 KEEP_ALIVE_SECONDS = 30  # well over the editors' 5 between calls, so that each shakes hands once
 EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -36,12 +35,6 @@ class Address:
     certificate: Path | None = None
     key: Path | None = None
     tls: bool = False  # encrypt on loopback too
-
-
-def server_folder() -> Path:
-    folder = data_folder() / "class-server"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    return folder
 
 
 class Server:

@@ -1,11 +1,13 @@
-"""The address under which people reach this server, kept so that every command prints the same links."""
+"""Where this server is: its folder on disk, and the address that every command puts in links."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from sqlalchemy import select
 
 from unstuck.classroom import tables
 from unstuck.classroom.database import Database
+from unstuck.home import data_folder
 
 DEFAULT_PORT = 8737
 
@@ -14,6 +16,12 @@ DEFAULT_PORT = 8737
 class Site:
     url: str = f"http://127.0.0.1:{DEFAULT_PORT}"
     pin: str = ""
+
+
+def server_folder() -> Path:
+    folder = data_folder() / "class-server"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
 
 
 def read_site(db: Database) -> Site:

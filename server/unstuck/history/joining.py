@@ -82,6 +82,13 @@ def join(store: Store, invitation: Invitation, name: str, place: str | None, res
     return _remember(store, joined)
 
 
+def welcome(membership: Membership) -> str:
+    return (
+        f"You are in {membership.class_name} as {membership.student_name}. Keep your personal link: it joins "
+        "another machine as you, and signs you back in. On a shared login, sign out before you go."
+    )
+
+
 def _remember(store: Store, joined: Membership) -> Membership:
     with store.write() as connection:
         kept = None

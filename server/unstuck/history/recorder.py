@@ -43,7 +43,7 @@ class _File:
 
 class Recorder:
     def __init__(self, keep: Callable[[Take], bool], wall_clock: Callable[[], float] = time.time) -> None:
-        """`keep` says whether it stored the snapshot, and raises StoreError to be given it again later."""
+        """`keep` returns False to skip a snapshot (paused, or known text), and raises StoreError to get it again."""
         self._keep, self._wall_clock = keep, wall_clock
         self._files: dict[str, _File] = {}
         self._runs: dict[str, Document] = {}
@@ -94,7 +94,8 @@ class Recorder:
                 take.ready_at = now if take.uri == uri else take.ready_at
 
     def left_view(self, now: float, uri: str) -> None:
-        self._take_if_edited(now, uri, "leave")
+        if uri in self._files:
+            self._take(now, uri, "leave")
 
     def active(self, now: float, uri: str | None = None) -> None:
         if (uri := uri or self.activity.front) in self._files:
@@ -107,13 +108,13 @@ class Recorder:
     def restoring(self, now: float, uri: str, text: str) -> None:
         """The text that is about to be replaced is kept first, so that a restore loses nothing."""
         if uri in self._files:
-            self._take_if_edited(now, uri, "pause")
+            self._take(now, uri, "pause")
             self._files[uri].restoring = text
 
     def run_started(self, now: float, uri: str) -> None:
         if uri in self._files:
             self._touch(now, uri)
-            self._take_if_edited(now, uri, "run")
+            self._take(now, uri, "run")
             self._runs[uri] = self._files[uri].document
 
     def run_ended(self, now: float, uri: str, outcome: Outcome | None, detail: str = "") -> None:
@@ -150,8 +151,9 @@ class Recorder:
 
     def flush(self, now: float) -> None:
         """Store everything now, without waiting for a pause in typing or for the compiler."""
-        for uri in self._files:
-            self._take_if_edited(now, uri, "pause")
+        for uri, file in self._files.items():
+            if file.due is not None:
+                self._take(now, uri, "pause")
         for take in self._queue:
             take.ready_at = now
         self._retry_at = now
@@ -177,10 +179,6 @@ class Recorder:
     def _touch(self, now: float, uri: str) -> None:
         self.activity.touch(now, uri)
         self._files[uri].active_at = now
-
-    def _take_if_edited(self, now: float, uri: str, reason: str) -> None:
-        if (file := self._files.get(uri)) and (file.due is not None or file.taken is None):
-            self._take(now, uri, reason)
 
     def _take(self, now: float, uri: str, reason: str) -> None:
         file = self._files[uri]

@@ -71,7 +71,6 @@ def label(snapshot: Snapshot) -> str:
         notes.append("compiles" if snapshot.compiled else _count(len(snapshot.errors), "error"))
     if snapshot.fix == "taken":
         notes.append("quick fix taken")
-    notes.append(_count(len((snapshot.code or "").splitlines()), "line"))
     return f"{datetime.fromtimestamp(snapshot.time or 0):%Y-%m-%d %H:%M:%S}  {', '.join(notes)}"
 
 

@@ -79,10 +79,14 @@ def open_bundle(path: Path) -> Iterator[Bundle]:
 def _folder_files(folder: Path) -> dict[str, Opener]:
     """Regular files only, and no links, which could lead out of the folder."""
     return {
-        file.relative_to(folder).as_posix(): partial(file.open, "rb")
+        file.relative_to(folder).as_posix(): partial(_open_binary, file)
         for file in folder.rglob("*")
         if file.is_file() and not file.is_symlink()
     }
+
+
+def _open_binary(file: Path) -> IO[bytes]:
+    return file.open("rb")
 
 
 def _zip_files(path: Path, archive: zipfile.ZipFile) -> dict[str, Opener]:

@@ -104,37 +104,37 @@ def _students() -> None:
 def _alerts() -> None:
     op.create_table(
         "alert_marks",
-        _owner("student_id", "students", primary_key=True),
-        _owner("class_id", "classes"),
+        _owner("class_id", "classes", primary_key=True),
+        sa.Column("subject", sa.String(40), primary_key=True),
+        sa.Column("student_id", sa.String(32), sa.ForeignKey("students.id", ondelete="CASCADE"), index=True),
         sa.Column("hand_at", sa.Double),
         sa.Column("hand_note", sa.Text),
-        sa.Column("claimed_by", sa.Text),
+        sa.Column("claimed_by", sa.String(32), sa.ForeignKey("staff.id", ondelete="SET NULL")),
         sa.Column("claimed_at", sa.Double),
         sa.Column("snoozed_until", sa.Double),
         sa.Column("resolved_at", sa.Double),
+        sa.Column("changed_at", sa.Double, nullable=False),
     )
     op.create_table(
         "fix_episodes",
         _owner("student_id", "students", primary_key=True),
-        sa.Column("key", sa.String(200), primary_key=True),
-        _owner("class_id", "classes"),
-        sa.Column("kind", sa.String(100), nullable=False),
+        sa.Column("key", sa.String(32), primary_key=True),
+        sa.Column("class_id", sa.String(32), sa.ForeignKey("classes.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("kind", sa.Text, nullable=False),
         sa.Column("ended_at", sa.Double, nullable=False),
         sa.Column("seconds", sa.Double, nullable=False),
+        sa.Column("steps", sa.Integer, nullable=False),
         sa.Column("censored", sa.Boolean, nullable=False),
-        sa.Column("score", sa.Double, nullable=False),
+        sa.Column("quick_fix", sa.Boolean, nullable=False),
+        sa.Column("score", sa.Double),
         sa.Column("model", sa.String(64), nullable=False),
     )
+    op.create_index("fix_episodes_by_time", "fix_episodes", ["class_id", "ended_at"])
     op.create_table(
         "fix_time_models",
         _owner("class_id", "classes", primary_key=True),
         sa.Column("digest", sa.String(64), nullable=False),
-        sa.Column("archive", sa.LargeBinary, nullable=False),
+        sa.Column("settings", sa.Text, nullable=False),
+        sa.Column("network", sa.LargeBinary, nullable=False),
         sa.Column("installed_at", sa.Double, nullable=False),
-    )
-    op.create_table(
-        "room_marks",
-        _owner("class_id", "classes", primary_key=True),
-        sa.Column("key", sa.String(400), primary_key=True),
-        sa.Column("until", sa.Double, nullable=False),
     )

@@ -1,0 +1,236 @@
+"""The commands of `workspace/executeCommand`. A question that the caller leaves unanswered is put to the student."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from unstuck.course import find_course
+from unstuck.errors import UnstuckError
+from unstuck.history import account, joining, journal
+from unstuck.history.membership import Membership
+from unstuck.history.recorder import Recorder
+from unstuck.history.status import label
+from unstuck.history.store import Store
+from unstuck.lsp.recording.coaching import lower_hand, raise_hand
+from unstuck.lsp.recording.editor import Editor, path_of
+from unstuck.lsp.recording.scribe import Scribe
+from unstuck.lsp.recording.syncing import Syncing
+from unstuck.source.text import Lines
+
+T = TypeVar("T")
+
+REQUEST_FAILED = -32803
+CHOICES = 15  # versions offered by an editor that can only show a list of buttons
+AGREE = "Agree and join"
+
+
+@dataclass(frozen=True)
+class Arguments:
+    uri: str | None = None
+    folder: str | None = None
+    link: str | None = None
+    name: str | None = None
+    place: str | None = None
+    note: str | None = None
+    id: str | None = None
+    agreed: bool | None = None
+    research: bool | None = None
+    confirmed: bool | None = None
+    show: bool | None = None
+
+    @classmethod
+    def parse(cls, given: Any) -> "Arguments":
+        """Types are strict: the string "false" must not count as consent. Lua sends an empty table as a list."""
+        if given and not isinstance(given, dict):
+            raise UnstuckError("This command takes one object as its argument.")
+        values = {field.name: (given or {}).get(field.name) for field in fields(cls)}
+        for field in fields(cls):
+            if not isinstance(values[field.name], field.type):  # type: ignore[arg-type]
+                raise UnstuckError(f"`{field.name}` must be {field.type}.")
+        return cls(**values)
+
+    def need(self, name: str) -> str:
+        if not (value := getattr(self, name)):
+            raise UnstuckError(f"This command needs `{name}`.")
+        return str(value)
+
+
+class Commands:
+    def __init__(self, store: Store, editor: Editor, scribe: Scribe, syncing: Syncing) -> None:
+        self._store, self._editor, self._scribe, self._syncing = store, editor, scribe, syncing
+
+    def register(self, server: LanguageServer) -> None:
+        commands: dict[str, Callable[[Arguments], Awaitable[object]]] = {
+            "class.preview": self.preview,
+            "class.join": self.join,
+            "class.personalLink": self.personal_link,
+            "class.update": self.update,
+            "class.leave": self.leave,
+            "class.signOut": self.sign_out,
+            "class.raiseHand": self.raise_hand,
+            "class.lowerHand": self.lower_hand,
+            "history.status": self.status,
+            "history.pause": self.pause,
+            "history.resume": self.resume,
+            "history.versions": self.versions,
+            "history.text": self.text,
+            "history.restore": self.restore,
+            "history.erase": self.erase,
+        }
+        for name, command in commands.items():
+            server.command(f"unstuck.{name}")(_handler(command))
+
+    async def preview(self, arguments: Arguments) -> object:
+        invitation = await self._invitation(arguments)
+        return {
+            "className": invitation.class_name,
+            "folder": str(invitation.folder),
+            "consent": invitation.consent,
+            "researchQuestion": joining.RESEARCH_QUESTION,
+            "student": invitation.student,
+        }
+
+    async def join(self, arguments: Arguments) -> object:
+        invitation = await self._invitation(arguments)
+        name = arguments.name or invitation.student or arguments.need("name")
+        agreed, research = arguments.agreed, arguments.research
+        if agreed is None:
+            agreed = await self._editor.choose(invitation.consent, [AGREE, "Cancel"]) == AGREE
+        if not agreed:
+            return {"joined": False, "personalLink": None}
+        if research is None:
+            research = await self._editor.choose(joining.RESEARCH_QUESTION, ["No", "Yes"]) == "Yes"
+        await self._recorded(Recorder.flush)
+        joined = await asyncio.to_thread(joining.join, self._store, invitation, name, arguments.place, research)
+        await self._done(joining.welcome(joined))
+        self._scribe.post(Recorder.start_afresh, lambda file: bool(file.path and joined.covers(file.path.resolve())))
+        return {"joined": True, "personalLink": str(joined.personal_link)}
+
+    async def personal_link(self, arguments: Arguments) -> object:
+        return {"link": str((await self._class(arguments, or_left=True)).personal_link)}
+
+    async def update(self, arguments: Arguments) -> object:
+        membership = await self._class(arguments, or_left=True)
+        details = arguments.name, arguments.place, arguments.research
+        return await self._done(await asyncio.to_thread(account.change_details, self._store, membership, *details))
+
+    async def leave(self, arguments: Arguments) -> object:
+        return await self._done(await asyncio.to_thread(account.leave, self._store, await self._class(arguments)))
+
+    async def sign_out(self, _: Arguments) -> object:
+        await self._recorded(Recorder.flush)
+        message = await asyncio.to_thread(account.sign_out, self._store)
+        self._scribe.new_person()
+        return await self._done(message)
+
+    async def raise_hand(self, arguments: Arguments) -> None:
+        membership = await self._class(arguments)
+        await self._recorded(Recorder.flush)  # so that the TA sees the code as it is now
+        self._editor.say(await asyncio.to_thread(raise_hand, membership, arguments.note or ""))
+
+    async def lower_hand(self, arguments: Arguments) -> None:
+        self._editor.say(await asyncio.to_thread(lower_hand, await self._class(arguments)))
+
+    async def status(self, arguments: Arguments) -> object:
+        status = await asyncio.to_thread(self._syncing.refresh)
+        if arguments.show:
+            self._editor.say(str(status["summary"]))
+        return status
+
+    async def pause(self, _: Arguments) -> object:
+        await self._recorded(Recorder.flush)
+        return await self._done(await self._recorded(lambda *_: account.pause(self._store, True)))
+
+    async def resume(self, _: Arguments) -> object:
+        def resume(recorder: Recorder, now: float) -> str:
+            recorder.flush(now)  # what was typed during the pause is skipped while the pause still holds
+            message = account.pause(self._store, False)
+            recorder.start_afresh(now, lambda _: True)
+            return message
+
+        return await self._done(await self._recorded(resume))
+
+    async def versions(self, arguments: Arguments) -> list[dict[str, Any]]:
+        uri = arguments.need("uri")
+        place = journal.place_of(path) if (path := path_of(uri)) else uri
+        await self._recorded(lambda recorder, now: recorder.advance(now))
+        return [
+            {"id": one.id, "time": one.time, "reason": one.reason, "label": label(one), "lines": _lines(one.code)}
+            for one in await asyncio.to_thread(journal.versions, self._store, place)
+        ]
+
+    async def text(self, arguments: Arguments) -> object:
+        return {"text": (await asyncio.to_thread(journal.find, self._store, arguments.need("id"))).code}
+
+    async def restore(self, arguments: Arguments) -> object:
+        uri, chosen = arguments.need("uri"), arguments.id
+        if chosen is None:
+            offered = {f"{one['label']} ({one['id'][:6]})": one["id"] for one in await self.versions(arguments)}
+            if not offered:
+                raise UnstuckError("No earlier versions of this file are recorded.")
+            answer = await self._editor.choose("Go back to which version? You can undo this.", list(offered)[:CHOICES])
+            if answer not in offered:
+                return {"restored": False}
+            chosen = offered[answer]
+        text = (await asyncio.to_thread(journal.find, self._store, chosen)).code or ""
+        self._scribe.post(Recorder.restoring, uri, text)
+        document = await self._recorded(lambda recorder, _: recorder.document(uri))
+        if document is None:
+            raise UnstuckError("Open the file first, so that you can undo the restore.")
+        return {"restored": await self._editor.replace_text(uri, document, text)}
+
+    async def erase(self, arguments: Arguments) -> object:
+        if not (
+            arguments.confirmed or await self._editor.choose(account.ERASE_QUESTION, ["Cancel", "Erase"]) == "Erase"
+        ):
+            return await self.status(Arguments())
+        self._scribe.new_person()
+        await self._recorded(lambda *_: None)
+        return await self._done(await asyncio.to_thread(account.erase, self._store))
+
+    async def _recorded(self, work: Callable[[Recorder, float], T]) -> T:
+        return await asyncio.wrap_future(self._scribe.call(work))
+
+    async def _done(self, message: str) -> dict[str, object]:
+        self._editor.say(message)
+        status = await asyncio.to_thread(self._syncing.refresh)
+        self._syncing.wake()
+        return status
+
+    async def _class(self, arguments: Arguments, or_left: bool = False) -> Membership:
+        return await asyncio.to_thread(account.class_for, self._store, path_of(arguments.uri), or_left)
+
+    async def _invitation(self, arguments: Arguments) -> joining.Invitation:
+        folder = path_of(arguments.folder) or _course_folder(path_of(arguments.uri), self._editor.folders())
+        return await asyncio.to_thread(joining.read_invitation, self._store, arguments.need("link"), folder)
+
+
+def _course_folder(path: Path | None, workspaces: list[Path]) -> Path:
+    """The folder of the file's unstuck.toml, or else the editor's. A file can narrow what is shared, never widen it."""
+    if path is None:
+        if len(workspaces) != 1:
+            raise UnstuckError("Open your course's folder, or a file in it, and then join.")
+        return workspaces[0]
+    around = [folder for folder in workspaces if path.is_relative_to(folder)]
+    widest = max(around, key=lambda folder: len(folder.parts), default=path if path.is_dir() else path.parent)
+    root = find_course(path).root
+    return root if root and root.is_relative_to(widest) else widest
+
+
+def _lines(code: str | None) -> int:
+    return len(Lines((code or "").removesuffix("\n").removesuffix("\r")))
+
+
+def _handler(command: Callable[[Arguments], Awaitable[object]]) -> Callable[..., Awaitable[object]]:
+    async def handle(*given: Any) -> object:
+        try:
+            return await command(Arguments.parse(given[0] if given else None))
+        except UnstuckError as error:
+            raise JsonRpcException(str(error), REQUEST_FAILED) from None
+
+    return handle

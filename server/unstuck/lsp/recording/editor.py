@@ -1,0 +1,73 @@
+"""Speaking to the student's editor, through standard messages that every editor shows."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from unstuck.source.document import Document
+
+
+def path_of(uri: str | None) -> Path | None:
+    path = to_fs_path(uri) if uri and uri.startswith("file:") else None
+    return Path(path) if path else None
+
+
+class Editor:
+    """The plain methods may be called from any thread; the coroutines run on the main loop."""
+
+    def __init__(self, server: LanguageServer) -> None:
+        self._server = server
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def attach(self) -> None:
+        self._loop = asyncio.get_running_loop()
+
+    def detach(self) -> None:
+        self._loop = None
+
+    def say(self, text: str, level: types.MessageType = types.MessageType.Info) -> None:
+        self._soon(lambda: self._server.window_show_message(types.ShowMessageParams(level, text)))
+
+    def warn(self, text: str) -> None:
+        self.say(text, types.MessageType.Warning)
+
+    def notify(self, method: str, params: object) -> None:
+        self._soon(lambda: self._server.protocol.notify(method, params))
+
+    def begin(self, dialog: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        if loop := self._loop:
+            self._soon(lambda: asyncio.run_coroutine_threadsafe(dialog(), loop))
+
+    def folders(self) -> list[Path]:
+        uris = [*self._server.workspace.folders, self._server.workspace.root_uri]
+        return list(dict.fromkeys(filter(None, map(path_of, uris))))
+
+    async def choose(self, question: str, answers: Sequence[str]) -> str | None:
+        """None if the student dismisses the question, or the editor cannot ask it."""
+        actions = [types.MessageActionItem(answer) for answer in answers]
+        params = types.ShowMessageRequestParams(types.MessageType.Info, question, actions)
+        with suppress(JsonRpcException):
+            chosen = await self._server.window_show_message_request_async(params)
+            return chosen.title if chosen else None
+        return None
+
+    async def replace_text(self, uri: str, document: Document, text: str) -> bool:
+        last = len(document.lines) - 1
+        width = self._server.workspace.position_codec.client_num_units(document.lines.text_of(last))
+        # One more, for a byte-order mark that the document does not count. Editors stop at the end of the line.
+        whole = types.Range(types.Position(0, 0), types.Position(last, width + (last == 0)))
+        edit = types.WorkspaceEdit(changes={uri: [types.TextEdit(whole, text)]})
+        params = types.ApplyWorkspaceEditParams(edit, "Restore an earlier version")
+        return (await self._server.workspace_apply_edit_async(params)).applied
+
+    def _soon(self, action: Callable[[], object]) -> None:
+        if loop := self._loop:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(action)

@@ -1,0 +1,102 @@
+"""What the rest of the server calls. Each hook only queues work, so neither disk nor network can slow the editor."""
+
+import logging
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from pygls.lsp.server import LanguageServer
+
+from unstuck.course import HelpLevel
+from unstuck.explain.problem import Problem
+from unstuck.history.membership import cap_for
+from unstuck.history.recorder import Recorder
+from unstuck.history.snapshot import Outcome
+from unstuck.history.store import Store
+from unstuck.lsp.recording.commands import Commands
+from unstuck.lsp.recording.editor import Editor
+from unstuck.lsp.recording.scribe import BestFix, Scribe
+from unstuck.lsp.recording.syncing import Syncing
+from unstuck.source.document import Document
+
+
+class Recording:
+    def __init__(
+        self,
+        server: LanguageServer,
+        help_changed: Callable[[], object] = lambda: None,
+        best_fix: BestFix = lambda document, problems: None,
+    ) -> None:
+        store, self._editor = Store(), Editor(server)
+        self._syncing = Syncing(store, self._editor, help_changed)
+        self._scribe = Scribe(store, self._editor, self._syncing, best_fix)
+        self._state = "new"
+        Commands(store, self._editor, self._scribe, self._syncing).register(server)
+        self._listen(server)
+
+    def start(self) -> None:
+        if self._state == "new":
+            self._state = "running"
+            self._editor.attach()
+            self._syncing.start()
+            self._scribe.start()
+
+    def close(self) -> None:
+        """Store what is left, and give the upload a moment. Whatever it misses is sent next time."""
+        state, self._state = self._state, "closed"
+        if state == "running":
+            self._editor.detach()
+            self._scribe.stop()
+            self._syncing.stop()
+
+    def help_cap(self, path: Path | None) -> HelpLevel:
+        return cap_for(self._syncing.classes, path)
+
+    def opened(self, uri: str, document: Document) -> None:
+        self._scribe.post(Recorder.opened, uri, document)
+
+    def changed(self, uri: str, document: Document) -> None:
+        self._scribe.post(Recorder.changed, uri, document)
+
+    def closed(self, uri: str) -> None:
+        self._scribe.post(Recorder.closed, uri)
+
+    def diagnosed(self, uri: str, document: Document, problems: Sequence[Problem]) -> None:
+        self._scribe.post(Recorder.diagnosed, uri, document, problems)
+
+    def fix_shown(self, uri: str) -> None:
+        self._scribe.post(Recorder.used_fix, uri, "shown")
+
+    def fix_taken(self, uri: str) -> None:
+        self._scribe.post(Recorder.used_fix, uri, "taken")
+
+    def run_started(self, uri: str) -> None:
+        self._scribe.post(Recorder.run_started, uri)
+
+    def run_ended(self, uri: str, outcome: Outcome | None, detail: str = "") -> None:
+        self._scribe.post(Recorder.run_ended, uri, outcome, detail)
+
+    def _listen(self, server: LanguageServer) -> None:
+        def text(params: Any, name: str) -> str:
+            value = getattr(params, name, "")
+            return value if isinstance(value, str) else ""
+
+        @server.feature("unstuck/leftView")
+        def left_view(params: Any) -> None:
+            self._scribe.post(Recorder.left_view, text(params, "uri"))
+
+        @server.feature("unstuck/active")
+        def active(params: Any) -> None:
+            self._scribe.post(Recorder.active, text(params, "uri"))
+
+        @server.feature("unstuck/runStarted")
+        def run_started(params: Any) -> None:
+            self.run_started(text(params, "uri"))
+
+        @server.feature("unstuck/runEnded")
+        def run_ended(params: Any) -> None:
+            outcome = getattr(params, "outcome", None)
+            if outcome not in (None, *get_args(Outcome)):
+                logging.getLogger(__name__).warning("A run's outcome must be one of %s.", get_args(Outcome))
+                outcome = None
+            self.run_ended(text(params, "uri"), outcome, text(params, "detail"))
