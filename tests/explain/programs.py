@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from unstuck.course import Course
 from unstuck.explain import c, java
 from unstuck.source.document import Document
 
@@ -12,11 +13,11 @@ _FRAMES = {
 }
 
 
-def program(source, language):
+def program(source, language, course=Course()):  # noqa: B008
     if not any(word in source for word in ("main(", "Main", "class ", "interface ")):
         source = _FRAMES[language] % "\n".join("    " + line for line in source.split("\n"))
     name = "main.c" if language == "c" else "Main.java"
-    return Document(source, language, Path("/no-such-course", name).absolute())
+    return Document(source, language, Path("/no-such-course", name).absolute(), course)
 
 
 def problems(compiler, document):

@@ -44,15 +44,23 @@ class Site:
 
     code: Code
     diagnostic: Diagnostic
-    kind: str
+    entry: "Message | None"
     fields: dict[str, str]
+
+    @cached_property
+    def kind(self) -> str:
+        return self.entry.kind if self.entry else unknown_kind(self.diagnostic.message)
+
+    @property
+    def syntax(self) -> bool:
+        return bool(self.entry and self.entry.syntax)
 
     @cached_property
     def at(self) -> int:
         """The token that the compiler points at, or the next one if it points at a gap."""
         return self.code.index(self.diagnostic.start)
 
-    @property
+    @cached_property
     def line(self) -> int:
         return self.code.document.lines.line_of(self.diagnostic.start) + 1
 
@@ -66,6 +74,8 @@ class Site:
 
     def __getitem__(self, name: str) -> str:
         """A value for a template: a group of the message's pattern, or else a piece of the code."""
+        if name == "here" and self.code[self.at] == "`":
+            return ""
         if name == "here" and self.code.start(self.at) > self.diagnostic.start < self.diagnostic.end:
             return (
                 self.code.document.text[self.diagnostic.start : self.diagnostic.end].strip()[:40] or self.code[self.at]
@@ -163,12 +173,15 @@ class Catalogue:
                     return entry, {name: value for name, value in found.groupdict().items() if value}
         return None
 
-    def advise(self, site: Site, entry: Message | None) -> tuple[Message | Mistake | None, Advice]:
+    def site(self, code: Code, diagnostic: Diagnostic) -> Site:
+        return Site(code, diagnostic, *(self.read(diagnostic.message) or (None, {})))
+
+    def advise(self, site: Site) -> tuple[Message | Mistake | None, Advice]:
         """The advice for a diagnostic, and the explanation that gave it."""
-        kinds = {site.kind}
+        entry, kinds = site.entry, {site.kind}
         if site.diagnostic.severity == "error":
             kinds.add(ANY)
-        if entry and entry.syntax and site.kind not in _CERTAIN:
+        if site.syntax and site.kind not in _CERTAIN:
             kinds.add(SYNTAX)
         for mistake in self.mistakes:
             if not kinds.isdisjoint(mistake.kinds) and (advice := mistake.advise(site)):

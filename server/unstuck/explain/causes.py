@@ -1,92 +1,115 @@
 """Decides which errors only follow from an earlier one."""
 
-from dataclasses import replace
-
 from unstuck.explain.catalogue import Advice, Site
 from unstuck.explain.code import PRIMITIVES, Code
-from unstuck.explain.problem import Problem
 
-_LOCAL_NAMES = ("undeclared-name",)
-_GLOBAL_NAMES = ("unknown-type", "undeclared-function", "undefined-function", "unknown-package")
+_MISSING_NAMES = ("undeclared-name", "unknown-type", "undeclared-function", "undefined-function", "unknown-package")
+_LOST_ITS_PLACE = ("unfinished-file", "outside-class", "outside-function")
+_LONGEST_DECLARATION = 200
 
 
 class Causes:
-    """Sees the diagnostics in order, and remembers what each independent error may have broken."""
+    """Sees the errors in order and then the warnings, and remembers what each independent error may have broken."""
 
     def __init__(self, code: Code) -> None:
         self._code = code
-        self._lines: dict[int, int] = {}
-        self._reach: list[tuple[int, int, int]] = []
+        self._line_of: dict[int, int] = {}
+        self._spoilt_lines: dict[int, tuple[int, int, int]] = {}
+        """By line: the offsets between which an error's effects reach, and its index."""
+        self._spoilt_rest: tuple[int, int] | None = None
+        self._unparsed_lines: dict[int, int] = {}
         self._last_syntax: tuple[int, int] | None = None
         self._lost_names: dict[tuple[str, int], int] = {}
-        self._missing_names: dict[tuple[str, str, int], int] = {}
+        self._said: dict[tuple[object, ...], int] = {}
 
-    def derailed_by(self, site: Site, syntax: bool) -> int | None:
-        """The earlier error that made the compiler misread this code, so that its complaint means nothing."""
-        code = self._code
-        for start, end, index in self._reach[-3:]:
-            if start <= site.diagnostic.start <= end:
-                return index
-        if self._last_syntax and site.diagnostic.severity == "error":
-            index, at = self._last_syntax
-            if syntax and code.statement_start(site.at) <= at <= site.at:
-                return index
-            if self._lines[index] == site.line and site.at >= at - 1:
-                return index
-            lost_track = site.kind in ("unfinished-file", "outside-class", "outside-function")
-            if lost_track and (code.brace_balance == 0 or code.function(site.at) >= 0 > code.brace_balance - 1):
-                return index
-            if syntax and code[site.at] in ("else", "catch") and code.statement_start(site.at - 1) <= at:
-                return index
-        if site.kind in _LOCAL_NAMES:
-            return self._lost_names.get((site["name"] or site["here"], code.function(site.at)))
+    def derailed_by(self, site: Site) -> int | None:
+        """The error that made the compiler misread this code, so that its complaint here means nothing."""
+        offset = site.diagnostic.start
+        start, end, index = self._spoilt_lines.get(site.line, (0, -1, 0))
+        if start <= offset <= end:
+            return index
+        if self._spoilt_rest and offset >= self._spoilt_rest[0]:
+            return self._spoilt_rest[1]
+        if site.diagnostic.severity != "error":
+            return self._unparsed_lines.get(site.line)
+        if self._last_syntax and self._continues(site, *self._last_syntax):
+            return self._last_syntax[0]
+        if site.kind == "undeclared-name":
+            return self._lost_names.get((site["name"] or site["here"], self._code.function(site.at)))
         return None
+
+    def _continues(self, site: Site, index: int, at: int) -> bool:
+        code = self._code
+        if not site.syntax:
+            return self._line_of[index] == site.line and site.kind not in _MISSING_NAMES
+        if self._line_of[index] == site.line or code.statement_start(site.at) <= at <= site.at:
+            return True
+        if site.kind in _LOST_ITS_PLACE:
+            return code.brace_balance == 0 or (code.function(site.at) >= 0 and site.kind != "unfinished-file")
+        if site.kind == "missing-expression" and code[site.at] == "}" and code.partner.get(site.at, site.at) < at:
+            # After an unclosed bracket or quote, gcc skips to the end of the block.
+            return code[code.parent(at - 1)] != "{" or code[site.at - 1] in (";", "}")
+        if code[site.at] in ("else", "catch"):
+            return code.statement_start(code.partner.get(site.at - 1, site.at - 1)) <= at
+        return site.kind == "missing-semicolon" and code[site.at - 1] in (";", "{")
 
     def wording(self, cause: int, site: Site) -> str:
-        where = "on this line" if self._lines[cause] == site.line else f"on line {self._lines[cause]}"
-        return f"This follows from the other error {where}, and will probably go once that one is fixed."
+        line = self._line_of[cause]
+        other = "another error on this line" if line == site.line else f"the error on line {line}"
+        return f"This probably follows from {other}. Fix that one first."
 
-    def record(self, index: int, site: Site, syntax: bool, advice: Advice) -> int | None:
-        """Remember an explained diagnostic. Returns the earlier one that says the same, if any."""
-        code = self._code
-        self._lines[index] = site.line
-        if advice.reach >= 0:
-            start = advice.place.start if advice.place and advice.place.start is not None else site.diagnostic.start
-            start = min(start, code.start(site.at - 1), site.diagnostic.start)
-            self._reach.append((0 if site.kind == "unclosed-comment" else start, advice.reach, index))
-        if site.diagnostic.severity != "error":
-            return None
-        if syntax:
-            self._last_syntax = index, site.at
-        first = code.statement_start(site.at - 1 if syntax else site.at)
-        looks_declared = code[first] in PRIMITIVES or code.kind(first) == code.kind(first + 1) == "name"
-        if (syntax or site.kind in _LOCAL_NAMES) and (looks_declared or code[first] == "for"):
-            function, token = code.function(site.at), first + 1
-            while code[token] not in (";", "{", "}", "") and token < first + 200:
-                declares = code[token - 1] in (",", "*") or code[token - 1] in PRIMITIVES or token == first + 1
-                if (declares or token == site.at) and (syntax or site.at == first):
-                    self._lost_names.setdefault((code[token], function), index)
-                token += 1
-        if site.kind in _LOCAL_NAMES or site.kind in _GLOBAL_NAMES:
-            local = site.kind in _LOCAL_NAMES and site["sort"] in ("", "variable") and not site["here"][:1].isupper()
-            key = site["name"] or site["here"], site["of"], code.function(site.at) if local else -1
-            if (earlier := self._missing_names.setdefault(key, index)) != index:
-                return earlier
+    def record(self, index: int, site: Site, advice: Advice) -> int | None:
+        """Remember an explained diagnostic. Returns the earlier one that has the same cure, if any."""
+        self._line_of[index] = site.line
+        if (earlier := self._said.setdefault(self._cure(site, advice), index)) != index:
+            return earlier
+        if site.diagnostic.severity == "error":
+            if advice.reach >= 0:
+                self._spoil(index, site, advice)
+            if site.syntax:
+                self._last_syntax = index, site.at
+            if site.syntax or advice.reach >= 0:
+                self._unparsed_lines.setdefault(site.line, index)
+            if site.syntax or site.kind == "undeclared-name":
+                self._lose_names(index, site, self._code.statement_start(site.at - site.syntax))
+            if site.syntax and self._code.starts_line(site.at):
+                self._lose_names(index, site, site.at)
         return None
 
-    def tie_warnings(self, problems: list[Problem]) -> list[Problem]:
-        """A warning on a line that the compiler could not parse describes the same trouble."""
-        broken = {}
-        for index, problem in enumerate(problems):
-            if problem.cause is None and problem.diagnostic.severity == "error":
-                broken[problem.diagnostic.start] = index
-        for index, problem in enumerate(problems):
-            cause = broken.get(problem.diagnostic.start)
-            if problem.diagnostic.severity == "warning" and cause is not None:
-                problems[index] = replace(problem, cause=cause)
-        return [
-            replace(problem, cause=problems[problem.cause].cause)
-            if problem.cause is not None and problems[problem.cause].cause is not None
-            else problem
-            for problem in problems
-        ]
+    def _cure(self, site: Site, advice: Advice) -> tuple[object, ...]:
+        if site.kind not in _MISSING_NAMES:
+            return site.line, advice.text or site.diagnostic.message, advice.suggestions
+        if advice.place and advice.place.start == 0:
+            return (advice.text.partition(". ")[2],)
+        name = site["name"] or site["here"]
+        local = site.kind == "undeclared-name" and site["sort"] in ("", "variable") and not name[:1].isupper()
+        return name, site["variable"] and site["of"], self._code.function(site.at) if local else -1
+
+    def _spoil(self, index: int, site: Site, advice: Advice) -> None:
+        lines = self._code.document.lines
+        start = min(self._code.start(site.at - 1), site.diagnostic.start)
+        if advice.place and advice.place.start is not None:
+            start = min(start, advice.place.start)
+        if advice.reach >= len(lines.text):
+            self._spoilt_rest = self._spoilt_rest or (0 if site.kind == "unclosed-comment" else start, index)
+            return
+        for line in range(site.line, lines.line_of(advice.reach) + 2):
+            self._spoilt_lines[line] = start, advice.reach, index
+
+    def _lose_names(self, index: int, site: Site, first: int) -> None:
+        """A declaration that the compiler could not read declares nothing, so its names turn up as unknown."""
+        code = self._code
+        first += 2 * (code[first] == "for")
+        if not (code[first] in PRIMITIVES or code.kind(first) == code.kind(first + 1) == "name"):
+            return
+        if not site.syntax and site.at != first:
+            return
+        function = code.function(site.at)
+        for token in range(first + 1, first + _LONGEST_DECLARATION):
+            if code[token] in (";", "{", "}", "") and token >= site.at:
+                break
+            declares = code[token - 1] in PRIMITIVES or (
+                code[token - 1] in (",", "*") and code[code.parent(token)] == code[code.parent(first)]
+            )
+            if declares or token == first + 1 or (token == site.at and not code.starts_line(token)):
+                self._lost_names.setdefault((code[token], function), index)

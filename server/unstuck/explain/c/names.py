@@ -2,6 +2,8 @@
 
 import re
 
+from rapidfuzz.distance import OSA
+
 from unstuck.explain.c.library import HEADERS, NAMES
 from unstuck.explain.catalogue import Advice, Mistakes, Site, article, message
 from unstuck.explain.shared.names import (
@@ -104,7 +106,7 @@ MESSAGES = (
         "undefined-label",
         r"label '(?P<name>\w+)' used but not defined",
         r"use of undeclared label '(?P<name>\w+)'",
-        says="Nothing in this function is labelled `{name}:`. (`&&` with no value before it also names a label.)",
+        says="Nothing in this function is labelled `{name}:`, so there is nowhere to go.",
         example="goto done;",
     ),
 )  # fmt: skip
@@ -113,9 +115,8 @@ MESSAGES = (
 @mistake(*_UNKNOWN, example="struct node { int value; };\nnode first;")
 def struct_without_keyword(site: Site) -> str | None:
     code, name = site.code, site["name"]
-    if site.kind in ("unknown-type", "undeclared-name") and re.search(
-        rf"\bstruct\s+{re.escape(name)}\s*\{{", code.document.text
-    ):
+    as_type = site.kind == "unknown-type" or code.kind(site.at + 1) == "name" or code[site.at + 1] in ("*", ")")
+    if as_type and re.search(rf"\bstruct\s+{re.escape(name)}\s*\{{", code.document.text):
         return (
             f"In C this type is called `struct {name}`, with the word `struct` each time, unless a `typedef` names it."
         )
@@ -220,6 +221,14 @@ def never_declared(site: Site) -> str | None:
         how = "If this is text to print, put it in double quotes."
     elif name.isupper() and len(name) > 1 and code[at + 1] != "=" and code[at - 1] != "&":
         how = f"If it is a constant, give it a value at the top of the file with `#define {name} ...`."
+    elif name in ("o", "O") and code[at + 1] != "=":
+        how = "This is the letter; zero is the digit `0`."
+    elif len(name) > 1 and (
+        alike := [other for other in names_in_scope(site, name) if OSA.distance(name, other) == 1 and len(other) > 1][
+            :2
+        ]
+    ):
+        how = f"Declare it with a type first, unless you meant `{'` or `'.join(alike)}`."
     else:
         how = f"Declare it with a type before it is used, such as `{'double' if _holds_fraction(site) else 'int'} {name};`, or check its spelling."
     return f"`{name}` has not been declared{where}. {how}{elsewhere}"
@@ -239,7 +248,7 @@ def _holds_fraction(site: Site) -> bool:
 def declared_again(site: Site) -> Advice | None:
     code, name = site.code, site["name"]
     before = [found for found in code.declared.get(name, ()) if found.start < site.diagnostic.start <= found.scope[1]]
-    if not before:
+    if not before or before[-1].kind == "field":
         return None
     first = before[-1]
     index = code.index(first.start)
@@ -253,7 +262,7 @@ def declared_again(site: Site) -> Advice | None:
         text = f"`{name}` is already a parameter of this function. Use it without declaring it again, or choose another name."
     else:
         text = f"`{name}` is already declared {where}, as {article(first.type)}. To change its value leave out the type; for a new variable choose another name."
-    return Advice(text, site.mark(index, f"The first `{name}`"))
+    return Advice(text)
 
 
 @mistake("unknown-member", example="struct point { int width; } p;\np.widht = 1;")

@@ -14,7 +14,7 @@ MESSAGES = (
         "unfinished-file",
         r"expected (?:declaration or statement|'[{}]'|'.*'__attribute__') at end of input",
         r"expected '\}'$",
-        says="The file ends, or a block does, before what was started above is complete. Check that each `{` has its `}`.",
+        says="The file ends, or a block does, before what was started above is complete. Check that each `{{` has its `}}`.",
         example="if (a) {",
         syntax=True,
     ),
@@ -24,7 +24,7 @@ MESSAGES = (
         r"no semicolon at end of struct",
         says=("The compiler expected this statement to end with `;` after `{before}`, but `{here}` comes next.",
               "A `;` is missing at the end."),
-        example="a = b {}",
+        example="a = abs(b) {}",
         syntax=True,
     ),
     message(
@@ -58,7 +58,7 @@ MESSAGES = (
         r"expected '=', ',', ';', 'asm' or '__attribute__'",
         says=("After the name `{before}`, a declaration goes on with `=`, `,` or `;`, but `{here}` comes next.",
               "This declaration is not finished."),
-        example="int c < 3;",
+        example="int c ? 3;",
         syntax=True,
     ),
     message(
@@ -68,7 +68,7 @@ MESSAGES = (
         r"label at end of compound statement",
         r"a label can only be part of a statement",
         says=("A statement should come after `{before}`, and `{here}` cannot start one.", "A statement is missing."),
-        example="switch (a) { case 1: ] }",
+        example="if (a)) b = 1;",
         syntax=True,
     ),
     message(
@@ -89,7 +89,7 @@ MESSAGES = (
         "illegal-character",
         r"stray '.*' in program",
         r"(?:unexpected|non-ASCII|treating Unicode) character|character <U\+|extended character",
-        says="`{here}` has no meaning in C here. Remove it, or put it inside quotes or a comment.",
+        says=("`{here}` has no meaning in C here. Remove it, or put it inside quotes or a comment.", "This character has no meaning in C. Remove it."),
         example="a = b @ 2;",
         syntax=True,
     ),
@@ -97,7 +97,7 @@ MESSAGES = (
         "missing-opening-parenthesis",
         r"expected '\('",
         says="A `(` should come after `{before}`.",
-        example="do { a++; } while a < 3;",
+        example="if a > b) a = b;",
         syntax=True,
     ),
     message(
@@ -197,7 +197,7 @@ MESSAGES = (
     message(
         "semicolon-between-parameters",
         r"parameter '(?P<name>\w+)' has just a forward declaration",
-        says="Parameters are separated by `,`, but a `;` follows `{name}`.",
+        says="The parameters of `{called}` must be separated by `,`, not `;`.",
         example="int add(int x; int y) { return y; }\nint main(void) { return 0; }",
         syntax=True,
     ),
@@ -205,9 +205,8 @@ MESSAGES = (
         "declaration-after-header",
         r"declaration for parameter '\w+' but no such parameter|old-style parameter declarations",
         r"parameter '\w+' is initialized|storage class specified for parameter|parameter named '\w+' is missing",
-        r"C does not support default arguments",
-        says="The compiler takes this for a parameter of the function above. A parameter cannot have a starting value.",
-        example="int twice(int n = 2) { return n; }\nint main(void) { return 0; }",
+        says="The compiler takes this for a parameter of the function above it, whose header may lack its `;` or `{{`.",
+        example="int twice(n) int m; { return n; }\nint main(void) { return 0; }",
         syntax=True,
     ),
     message(
@@ -269,7 +268,7 @@ def _headless_function(code: Code, before: int) -> int | None:
         closer = code.partner.get(index, index)
         typed = code[index - 2] in PRIMITIVES or code[index - 2] == "*" or code[index - 1] == "main"
         if code[index] == "(" and code.kind(index - 1) == "name" and typed and closer > index:
-            old_style = code.kind(index + 1) == "name" and code[index + 2] in (",", ")")
+            old_style = code.kind(index + 1) == "name" and code[index + 2] in (",", ")") and code[closer + 1] != "if"
             if code.kind(closer + 1) in ("keyword", "name") and not old_style and code[closer + 1][:2] != "__":
                 found = closer if closer <= before else found
         elif code[index] == "{" and found is not None and closer < before and code.brace_balance >= 0:
@@ -287,7 +286,7 @@ def header_without_body(site: Site) -> Advice | None:
         return None
     name = code.partner[closer] - 1
     header = code.quote(name, closer)
-    if code.brace_balance < 0 or code[name] == "main":
+    if code.brace_balance < 0 or code[name] == "main" or code[site.at] in (*CONTROL, "return"):
         text, label = f"The body of `{header}` must start with `{{`.", "The `{` belongs after this"
     else:
         text = (
@@ -381,6 +380,52 @@ def parameter_without_type(site: Site) -> Advice | None:
     return Advice(text, reach=code.end(code.partner.get(opener, at)))
 
 
+@mistake(
+    "unfinished-declaration",
+    "missing-semicolon",
+    "outside-function",
+    "unknown-type",
+    example="int main {\n}\n// main()",
+)
+def unfinished_opening(site: Site) -> Advice | None:
+    code = site.code
+    first = code.statement_start(site.at - 1 if code[site.at] in ("{", "<") else site.at)
+    if code.parent(first) >= 0:
+        return None
+    if code[first] in ("include", "define"):
+        return Advice(f"`{code[first]}` needs a `#` in front: `#{code[first]}`.", reach=len(code.document.text))
+    if code[first] in PRIMITIVES and code.kind(first + 1) == "name" and code[first + 2] == "{":
+        text = f"A function needs parentheses after its name, even with nothing in them: `{code.quote(first, first + 1)}()`."
+        return Advice(
+            text, site.mark(first + 1, "The `()` belongs after this"), code.end(code.partner.get(first + 2, first))
+        )
+    if code[site.at] == "}":
+        return Advice("This `}` has nothing to close. Remove it, or add the `{` that is missing above.")
+    return None
+
+
+@mistake("missing-expression", example="int c[2];\nc = {1, 2};")
+def list_outside_declaration(site: Site) -> Advice | None:
+    code, at = site.code, site.at
+    if code[at] == "[":
+        text = "Square brackets only follow an array's name. Group a calculation with `( )`, and list values in `{ }`."
+    elif code[at - 1] + code[at] == "={":
+        text = f"A list in `{{ }}` only works where `{code[code.expression_start(at - 2)]}` is declared. Later, set one element at a time."
+    else:
+        return None
+    return Advice(text, reach=code.end(code.partner.get(at, at) + 1))
+
+
+@mistake("missing-semicolon", example="struct point { int x = 0; };")
+def member_with_value(site: Site) -> str | None:
+    code, brace = site.code, site.code.parent(site.at)
+    if code[site.at] == "=" and "struct" in (code[brace - 1], code[brace - 2]):
+        return (
+            f"A struct's member cannot have a starting value. Set `{site['before']}` in each variable of that struct."
+        )
+    return None
+
+
 @mistake(SYNTAX, example="int c, c + 1;")
 def calculation_in_declaration(site: Site) -> str | None:
     code, at = site.code, site.at
@@ -389,6 +434,10 @@ def calculation_in_declaration(site: Site) -> str | None:
         return None
     if code[code.parent(at) - 1] == "for" and code[code.parent(at) + 1] in PRIMITIVES:
         return f"`{code[at - 1]} {code[at]} ...` is read as part of the declaration before it. The parts of a `for` are separated by `;`."
+    if code[at] == "==" and code[first] in PRIMITIVES:
+        return f"`==` compares. To give `{code[at - 1]}` its starting value, write a single `=`."
+    if code[at] == "." and code[first] in PRIMITIVES:
+        return f"A `.` follows `{code[at - 1]}`, but the names in a declaration are separated by `,`."
     if code[at - 2] in PRIMITIVES or (
         code[at - 2] == "," and code[first] in PRIMITIVES and code.parent(at) == code.parent(first)
     ):

@@ -1,5 +1,8 @@
 """C that parses, but uses a value as something that it is not."""
 
+import re
+
+from unstuck.explain.c.library import USAGE
 from unstuck.explain.catalogue import Advice, Mistakes, Site, article, message
 from unstuck.explain.shared.expressions import argument_count
 
@@ -28,7 +31,7 @@ MESSAGES = (
         r"macro ['\"](?P<name>\w+)['\"] (?:requires|passed) \d+ arguments",
         says=("This call gives `{name}` too {how} arguments.", "This call gives `{called}` too {how} arguments.",
               "This does not give the macro `{name}` one value for each of its parameters.", "This call has too {how} arguments."),
-        example="a = getchar(b);",
+        example="a = getenv();",
     ),
     message(
         "bad-operands",
@@ -39,13 +42,13 @@ MESSAGES = (
     ),
     message(
         "not-a-function",
-        r"called object (?:'(?P<name>\w+)' |type '.*' )?is not a function",
-        says="`{name}` is a variable, but the `(` after it tries to call it.",
+        r"called object (?:'(?P<name>\w+)' |(?:type )?'.*' )?is not a function",
+        says=("`{name}` is a variable, but the `(` after it tries to call it.", "A `(` follows a value that is not a function. An operator or a `,` is missing before it."),
         example="#define CALL a(1)\nint main(void) { int a = 0; return CALL; }",
     ),
     message(
         "dot-on-pointer",
-        r"'(?P<name>.+)' is a pointer; did you mean to use '->'",
+        r"'(?!\*)(?P<name>.+)' is a pointer; did you mean to use '->'",
         r"member reference type '.*' is a pointer",
         says="`{left}` is a pointer, so its members are reached with `->`, not `.`: `{left}->{right}`.",
         example="struct point { int x; } *p = NULL;\np.x = 1;",
@@ -59,6 +62,7 @@ MESSAGES = (
     message(
         "not-a-struct",
         r"request for member '\w+' in something not a structure|member reference base type",
+        r"'.+' is a pointer(?: to pointer)?; did you mean",
         says=("`{left}` is not a struct, so it has no member `{right}`. If these are two values, separate them with `,`.",
               "Only a struct has members."),
         example="a = b.length;",
@@ -79,7 +83,7 @@ MESSAGES = (
         "not-a-pointer",
         r"invalid type argument of unary '\*' \(have '(?P<type>[^']+)'",
         r"indirection requires pointer operand \('(?P<type>[^']+)'",
-        says=("A `*` with no value before it follows a pointer, but `{right}` gives {type:a}. Remove the `*`; for a power, use `pow`.",),
+        says=("This `*` takes what a pointer points to, but `{right}` gives {type:a}, not a pointer. Remove the `*`.",),
         example="a = *b;",
     ),
     message(
@@ -281,6 +285,8 @@ def value_before_parenthesis(site: Site) -> str | None:
     left = code.quote(code.operand_start(opener - 1), opener - 1)
     if code.starts_line(opener):
         return f"A `;` is missing after `{left}`, so the `(` on the next line is read as a call."
+    if code[opener - 1] == ")":
+        return f"Nothing joins `{left}` and the `(` after it. Between them, put an operator, such as `*` or `&&`."
     if code.kind(opener - 1) == "string":
         return f"A `,` is missing between `{left}` and the `(` after it."
     if any(found.kind == "function" for found in code.declared.get(left, ())):
@@ -294,11 +300,11 @@ def value_before_parenthesis(site: Site) -> str | None:
 @mistake("not-an-array", example="a[0] = 1;")
 def plain_variable_with_index(site: Site) -> Advice | None:
     code, name = site.code, site["left"]
-    if not (found := code.lookup(name, site.diagnostic.start)):
+    if not (found := code.lookup(name, site.diagnostic.start)) or code[site.at] != "[":
         return None
     index = code.index(found.start)
     text = f"`{name}` is declared on line {code.line(index)} as one `{found.type}`, not an array. Declare it as `{name}[...]`, or leave out the index."
-    return Advice(text, site.mark(index, f"`{name}` is declared here"))
+    return Advice(text)
 
 
 @mistake("wrong-argument-count", example="int half(int n) { return n / 2; }\nint main(void) { return half(4, 2); }")
@@ -312,15 +318,50 @@ def count_differs_from_definition(site: Site) -> Advice | None:
     text = argument_count(
         code.quote(opener - 1, code.partner.get(opener, opener)), wanted, len(code.arguments(name + 1))
     )
-    return Advice(text, site.mark(opener - 1, f"`{found.name}` is declared here"))
+    return Advice(text)
+
+
+@mistake("wrong-argument-count", example="a = getchar(b);")
+def library_call(site: Site) -> str | None:
+    name = site["name"] or site["called"]
+    return (
+        f"This call gives `{name}` too {site['how']} arguments. It is used as `{name}({USAGE[name]})`."
+        if name in USAGE
+        else None
+    )
+
+
+@mistake("void-value", example="void show(void) { }\nint main(void) { return show(); }")
+def result_of_void_function(site: Site) -> Advice | None:
+    code = site.code
+    for index in code.on_line(site.line):
+        found = code.lookup(code[index], site.diagnostic.start, function=True) if code[index + 1] == "(" else None
+        if found and found.type == "void" and found.start != code.start(index):
+            text = f"`{found.name}` is `void`, so it gives no value to use here. Call it on a line of its own, or make it return one."
+            return Advice(text, site.mark(code.index(found.start), f"`{found.name}` is declared `void` here"))
+    return None
+
+
+@mistake(
+    "not-assignable",
+    "not-an-array",
+    example="int half(int n) { half = n / 2; return 0; }\nint main(void) { return 0; }",
+)
+def function_used_as_variable(site: Site) -> str | None:
+    code, name = site.code, site["left"]
+    if code.lookup(name, site.diagnostic.start) or not code.lookup(name, site.diagnostic.start, function=True):
+        return None
+    if site.kind == "not-an-array":
+        return f"`{name}` is a function, not an array. It is called with parentheses: `{name}(...)`."
+    return f"`{name}` is a function, so nothing can be stored in it. Use a variable with another name, and `return` the result."
 
 
 @mistake("wrong-arguments", example="puts(a);")
 def argument_of_other_type(site: Site) -> str | None:
     code, wanted, given = site.code, site["wanted"], site["given"]
     for note in site.diagnostic.notes:
-        if note.message.startswith("expected '") and " but argument is of type '" in note.message:
-            wanted, given = note.message.split("'")[1], note.message.partition(" of type '")[2].split("'")[0]
+        if found := re.search(rf"expected '([^']+)'{_AKA} but argument is of type '([^']+)'", note.message):
+            wanted, given = found.groups()
     opener = code.parent(site.at)
     while code[opener] in ("(", "[") and not (code[opener] == "(" and code.kind(opener - 1) == "name"):
         opener = code.parent(opener)

@@ -20,13 +20,13 @@ MESSAGES = (
         "empty-body",
         r"suggest braces around empty body|\w+ (?:statement|loop) has empty body",
         says="The `;` straight after this condition is its whole body. If that is meant, write `{{ }}` instead.",
-        example='#pragma GCC diagnostic warning "-Wempty-body"\nint main(int n, char **words) { if (n) ; else ; return 0; }',
+        example='int main(int n, char **words) { if (n) ; else ; return 0; }',
     ),
     message(
         "misleading-indentation",
         r"this '(?P<word>\w+)' clause does not guard|misleading indentation; statement is not part of the previous '(?P<other>\w+)'",
         says="Without braces, an `if` or a loop covers only the one statement after it, however the rest is indented.",
-        example='#pragma GCC diagnostic warning "-Wmisleading-indentation"\nint main(int n, char **words) {\n    if (n)\n        n++;\n        n++;\n}',
+        example='int main(int n, char **words) {\n    if (n)\n        n++;\n        n++;\n}',
     ),
     message(
         "uninitialized-variable",
@@ -145,7 +145,7 @@ MESSAGES = (
     ),
     message(
         "sizeof-parameter",
-        r"'?sizeof'? on array function parameter",
+        r"'?sizeof'? on array function parameter|.*(?:does not compute the number of array|will return the size of the pointer)",
         says="An array parameter is only a pointer, so `sizeof` does not give the array's size. Pass its length as another argument.",
         example="int size(int values[]) { return sizeof(values); }\nint main(void) { return 0; }",
     ),
@@ -179,13 +179,19 @@ MESSAGES = (
         "signed-comparison",
         r"comparison of integer(?:s| expressions) of different sign|comparison between signed and unsigned",
         says="A signed number is compared with an unsigned one, which goes wrong if it is negative. Give both the same type, such as `size_t`.",
-        example='#pragma GCC diagnostic warning "-Wsign-compare"\nint main(int n, char **words) { return n < sizeof words; }',
+        example='int main(int n, char **words) { return n < sizeof words; }',
     ),
     message(
         "extra-after-directive",
         r"extra tokens at end of",
         says="A `#` line ends with the line itself: it takes no `;` or other code after it.",
         example="#include <stdio.h>;\nint main(void) { return 0; }",
+    ),
+    message(
+        "wrong-absolute-value",
+        r"'abs' argument 1 promotes to|using integer absolute value function",
+        says="`abs` works on whole numbers and drops any decimals. For a `float` or `double`, use `fabs` from `math.h`.",
+        example='#include <stdlib.h>\nint main(void) { return abs(1.5); }',
     ),
     message(
         "comment-in-comment",

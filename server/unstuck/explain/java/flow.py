@@ -9,7 +9,7 @@ MESSAGES = (
         "missing-return",
         r"missing return statement",
         says="This method can reach its end without returning a value. Add a `return` for the case when no `if` or loop above returns.",
-        example="",
+        example="class Main { int size() { } }",
     ),
     message(
         "uninitialized-variable",
@@ -71,7 +71,7 @@ MESSAGES = (
         "empty-body",
         r"empty statement after if",
         says="The `;` straight after this condition is its whole body. If that is meant, write `{{ }}` instead.",
-        example="",
+        example="if (a > b);",
     ),
 )  # fmt: skip
 

@@ -257,4 +257,4 @@ def declared_again(site: Site) -> Advice | None:
         text = f"`{name}` is already a parameter of this method. Use it without declaring it again, or choose another name."
     else:
         text = f"`{name}` is already declared{where}. To change its value leave out the type; for a new variable choose another name."
-    return Advice(text, site.mark(index, f"The first `{name}`") if same else None)
+    return Advice(text)

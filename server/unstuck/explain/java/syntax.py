@@ -147,7 +147,7 @@ MESSAGES = (
         "unclosed-character",
         r"unclosed character literal|illegal line end in character literal",
         says="Single quotes hold exactly one character, as in `'x'`. Text goes in double quotes.",
-        example="char c = '\\u0027';",
+        example="char c = 'x;",
         syntax=True,
     ),
     message(
@@ -441,17 +441,6 @@ def list_outside_declaration(site: Site) -> Advice | None:
     if code[at] == "[":
         text = "A list of values goes in braces, not square brackets: `int[] values = {1, 2, 3};`."
     return Advice(text, reach=code.end(code.partner.get(at, at) + 1))
-
-
-@mistake("type-as-value", example="return int a;")
-def type_before_value(site: Site) -> str | None:
-    code = site.code
-    for index in range(site.at, site.at - 4, -1):
-        if code[index] in PRIMITIVES and code[code.parent(index) - 1] in ("if", "while") and code[index + 2] == "=":
-            return f"A variable cannot be declared in the condition of `{code[code.parent(index) - 1]}`. A counting loop starts with `for`."
-        if code[index] in PRIMITIVES and code.kind(index + 1) == "name" and code[code.parent(index)] != "(":
-            return f"`{code[index + 1]}` is used here, not declared, so leave out the type `{code[index]}`."
-    return None
 
 
 @mistake("not-a-statement", example="a + 1;")

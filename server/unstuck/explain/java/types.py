@@ -54,7 +54,7 @@ MESSAGES = (
         r"(?P<sort>method|constructor) (?P<name>\S+) in \w+ \S+ cannot be applied to given types;"
         r"(?:\s+required: (?P<wanted>[^\n]+)\s+found: +(?P<given>[^\n]+))?",
         says="The arguments in this call do not match the parameters of the {sort} `{name}`. Check their number, order and types.",
-        example="",
+        example='Math.sqrt("9");\nMath.sqrt();',
     ),
     message(
         "no-suitable-method",
@@ -187,8 +187,7 @@ def arguments_differ(site: Site) -> Advice | None:
         text = f"`{name}` takes `({', '.join(wanted)})`, but this call gives it `({', '.join(given)})`."
     else:
         text = argument_count(header, len(wanted), len(given))
-    found = code.lookup(name, site.diagnostic.start, function=True) if code[site.at] != "." else None
-    return Advice(text, site.mark(code.index(found.start), f"`{name}` is declared here") if found else None)
+    return Advice(text)
 
 
 @mistake("not-assignable", example="java.util.List<int> c;")

@@ -94,7 +94,8 @@ def else_too_far_from_if(site: Site) -> Advice | None:
             f"Without braces, the `if` on line {line} covers only one statement, so this `else` is cut off from it. "
             "Put `{` and `}` around the statements of that `if`."
         )
-    return Advice(text, site.mark(word, f"The `{code[word]}` before it"))
+        return Advice(text, site.mark(word, "This `if` needs braces"))
+    return Advice(text)
 
 
 @mistake(SYNTAX, example="for (a = 0; a < 3; a++) {\n    b += a;\nb = 0;")

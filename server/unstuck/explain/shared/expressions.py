@@ -7,6 +7,7 @@ from unstuck.explain.code import ASSIGNMENTS, COMPARISONS, CONTROL, OPERATORS, P
 
 mistake = Mistakes()
 _MEANT = {"=>": ">=", "=<": "<=", "<>": "!=", "!==": "!=", "===": "==", "%%": "%", "><": "!=", "!<": ">=", "!>": "<="}
+_MEANT |= {"!<=": ">", "!>=": "<"}
 _MEANT |= {">==": ">=", "<==": "<=", "&&&": "&&", "|||": "||", "==<": "<=", "==>": ">="}
 _TWO_SIGNS = frozenset(("==", "<=", ">=", "!=", "&&", "||", "+=", "-=", "*=", "/=", "%="))
 
@@ -76,14 +77,35 @@ def type_in_call(site: Site) -> Advice | None:
         typed = (
             code[first] in PRIMITIVES
             or code[first] == "struct"
-            or (code.kind(first) == "name" and code[first].istitle())
+            or (code[first].istitle() and code.texts.count(code[first]) > 1 or code[first] == "String")
         )
         named = len(argument) > 1 and (
             code.kind(first + 1) in ("name", "keyword") or code[first + 1] + code[first + 2] == "[]"
         )
+        if code[first] in PRIMITIVES and len(argument) == 1 and code[opener - 1].endswith("alloc"):
+            return Advice(f"A type is not a value. For the size of one `{code[first]}`, write `sizeof({code[first]})`.")
         if typed and (named or code[first] in PRIMITIVES) and first <= site.at <= argument.stop:
             text = f"A call passes only values, so leave out the type `{code[first]}`. Types go where `{code[opener - 1]}` is defined."
             return Advice(text, reach=code.end(code.partner[opener] + 1))
+    return None
+
+
+@mistake("missing-expression", "type-as-value", example="return int a;")
+def type_before_value(site: Site) -> str | None:
+    code = site.code
+    for index in range(site.at, site.at - 4, -1):
+        if code[index] not in PRIMITIVES or code.kind(index + 1) != "name":
+            continue
+        owner = code[code.parent(index) - 1] if code[index - 1] == "(" else ""
+        if owner in ("if", "while") and code[index + 2] == "=":
+            return f"A variable cannot be declared in the condition of `{owner}`. A counting loop starts with `for`."
+        if code[index - 1] == "else" or (code[index - 1] == ")" and not code.ends_value(index - 1)):
+            return (
+                "A declaration cannot be the whole body of an `if`, `else` or loop. "
+                f"Declare `{code[index + 1]}` above it, and leave out `{code[index]}` here."
+            )
+        if code[index - 1] in OPERATORS | ASSIGNMENTS | {"return", "(", "["}:
+            return f"`{code[index + 1]}` is used here, not declared, so leave out the type `{code[index]}`."
     return None
 
 
@@ -121,6 +143,8 @@ def unclosed_bracket(site: Site) -> Advice | None:
         return None
     line = code.on_line(code.line(site.at - 1))
     later = code.unopened[bisect_left(code.unopened, site.at) :][:1]
+    if code[site.at] + code[site.at + 1] == ";)" and later == [site.at + 1]:
+        return Advice("This `;` is inside the parentheses. It belongs after the `)`.", reach=code.end(line[-1]))
     if code[site.at] in (";", "{") and later and later[0] in line and code[later[0]] == ")":
         inside = (
             f"the parentheses of `{code[opener - 1]}`"
@@ -148,6 +172,12 @@ def missing_value(site: Site) -> Advice | str | None:
         return Advice(text, site.mark(at - 1, "This `,` has nothing after it"))
     if here == "%" and before in ("(", ",") and code.kind(at + 1) == "name":
         return f'A format goes inside double quotes, as in `"%{code[at + 1]}"`.'
+    if before in ASSIGNMENTS - {"="} and here == "=" and code.touches(at - 1):
+        return f"A value is missing between `{before[:-1]}` and `==`."
+    if before == "." and code.kind(at - 2) == "string" and here == "&":
+        return f"A `.` follows `{code.quote(at - 2, at - 2)}`, but values are separated by `,`."
+    if before == "return" and here == "}":
+        return Advice("This `return` needs its value and a `;`.", site.mark(at - 1, "This is not finished"))
     if before in OPERATORS or before in ASSIGNMENTS:
         if here in OPERATORS or here in ASSIGNMENTS:
             return f"`{before}` is followed straight away by `{here}`. A value is missing between them, or one of them is extra."
@@ -168,9 +198,11 @@ def number_touches_name(site: Site) -> str | None:
             code.kind(index) == "number"
             and code.kind(index + 1) == "name"
             and code.touches(index)
-            and code[index + 1] not in "eExX"
+            and (code[index + 1] not in "eE")
         ):
             number, name = code[index], code[index + 1]
+            if code[code.parent(index) - 1] == "for" and number == "0":
+                return f"A `;` is missing between `{number}` and `{name}`."
             if code[index - 1] in PRIMITIVES or code[index + 2] == "=":
                 return f"`{number}{name}` cannot be a name, because a name cannot start with a digit."
             return f"`{number}{name}` is neither a number nor a name. To multiply, write `{number} * {name}`."
@@ -224,8 +256,8 @@ def assignment_for_comparison(site: Site) -> str | None:
         if sign is not None and code[code.partner.get(opener, -2) + 1] not in COMPARISONS:
             if code[sign + 1] == "!":
                 return '`=!` is read as `=` and then `!`. For "is not equal to", write `!=`.'
-            value = code.quote(sign + 1, code.operand_end(sign + 1))
-            return f"The single `=` before `{value}` stores a value. To compare, write `==`."
+            target = code.quote(code.operand_start(sign - 1), sign - 1)
+            return f"The single `=` after `{target}` stores a value. To compare, write `==`."
         opener = code.parent(opener)
     return None
 

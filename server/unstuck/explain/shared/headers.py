@@ -45,6 +45,8 @@ def misspelt_keyword(site: Site) -> Advice | None:
     exact = site.kind in ("undeclared-name", "unknown-type", "undefined-function", "undeclared-function")
     for index in (site.at,) if exact else (site.at, site.at - 1, first):
         keyword = _meant_keyword(code, index)
+        if exact and code[index - 1] not in ("", ";", "{", "}", ")") and keyword not in ("true", "false", "null"):
+            keyword = keyword if code.kind(index + 1) == "name" else None
         if keyword and not (code[index + 1] in ("=", "[", ".", ",") or (code[index - 1] == "(" == code[index + 1])):
             known = [found for found in code.declared.get(code[index], ()) if code.index(found.start) != index]
             if known or (keyword in ("&&", "||", "%") and not code.ends_value(index - 1)):
@@ -58,7 +60,7 @@ def misspelt_keyword(site: Site) -> Advice | None:
     return None
 
 
-@mistake(SYNTAX, example="if (a > b) a = 1;\nelse (a < b) { a = 2; }")
+@mistake(SYNTAX, "not-assignable", example="if (a > b) a = 1;\nelse (a < b) { a = 2; }")
 def condition_after_else(site: Site) -> Advice | None:
     code = site.code
     first = code.statement_start(site.at)
@@ -66,15 +68,14 @@ def condition_after_else(site: Site) -> Advice | None:
         return None
     last = code.partner.get(first + 1, code.expression_end(first + 1))
     compares = any(code[index] in COMPARISONS for index in range(first + 1, last + 1))
+    if code[first + 1] == "(" and first + 1 not in code.partner:
+        return None
     if code[first + 1] != "(" and not (compares and code[last + 1] == "{"):
         return None
     if site.at > last + 1 or (code[first + 1] == "(" and code[last + 1] in ("=", ".", "->", "++", "--")):
         return None
     condition = code.quote(first + 1, last)
-    tested = (
-        f"write `else if {condition if condition[0] == '(' else f'({condition})'}`, or " if last > first + 2 else ""
-    )
-    text = f"`else` takes no condition: {tested}leave out `{condition}`."
+    text = f"`else` takes no condition. Leave out `{condition}`, or write `else if (...)` to test it."
     return Advice(text, site.mark(first, "This `else` has a condition"), _through_next_block(code, first))
 
 
@@ -86,6 +87,8 @@ def condition_without_parentheses(site: Site) -> Advice | None:
             word, condition = code[index], code.quote(index + 1, code.expression_end(index + 1))
             if word == "for":
                 text = "`for` needs parentheses around its three parts, as in `for (i = 0; i < n; i++)`."
+            elif code[index + 1] == "else":
+                text = "The words go the other way round: `else if`."
             elif condition and not code.starts_line(index + 1):
                 text = f"The condition of `{word}` goes inside parentheses, all of it: `{word} (...)`."
             elif code[index - 1] == "else":
@@ -118,6 +121,8 @@ def for_header_parts(site: Site) -> Advice | None:
     while code[opener] in ("(", "[") and code[opener - 1] != "for":
         opener = code.parent(opener)
     if code[opener - 1] != "for" or code[opener] != "(" or opener not in code.partner:
+        return None
+    if any(code[index] in ("(", "[") and index not in code.partner for index in code.children(opener)):
         return None
     inside = [code[index] for index in code.children(opener)]
     semicolons = inside.count(";")

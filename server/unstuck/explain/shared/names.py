@@ -75,6 +75,8 @@ def names_in_scope(site: Site, name: str, *, function: bool = False) -> list[str
 
 def misspelt(name: str, meant: str) -> str:
     capitals = " Capital and small letters count as different." if name.lower() == meant.lower() else ""
+    if len(name) == 1:
+        return f"`{name}` has not been declared, and is not the same name as `{meant}`. Declare it, or write `{meant}`."
     return f"Nothing here is called `{name}`. Did you mean `{meant}`?{capitals}"
 
 

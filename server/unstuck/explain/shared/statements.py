@@ -2,7 +2,7 @@
 
 from unstuck.explain.braces import block_name
 from unstuck.explain.catalogue import SYNTAX, Advice, Mistakes, Site
-from unstuck.explain.code import CONTROL, PRIMITIVES
+from unstuck.explain.code import ASSIGNMENTS, CONTROL, OPERATORS, PRIMITIVES
 
 mistake = Mistakes()
 
@@ -28,10 +28,12 @@ def keyword_as_name(site: Site) -> Advice | None:
 @mistake(SYNTAX, example="int c,\nchar d;")
 def comma_for_semicolon(site: Site) -> Advice | None:
     code, at = site.code, site.at
+    calls = site.kind == "missing-parameter" and code.starts_line(code.parent(at) - 1)
+    at = code.parent(at) - 1 if calls else at
     if (
         code[at - 1] not in (",", ".")
         or code[code.parent(at)] in ("(", "[")
-        or not (code.kind(at) == "keyword" or code[at] == "}")
+        or not (calls or code.kind(at) == "keyword" or code[at] == "}")
     ):
         return None
     if code[at] in PRIMITIVES and not code.starts_line(at):
@@ -40,7 +42,7 @@ def comma_for_semicolon(site: Site) -> Advice | None:
         )
     else:
         text = f"`{code.statement_before(at - 1)}` ends with `{code[at - 1]}`, but a statement ends with `;`."
-    return Advice(text, site.mark(at - 1, "This should be `;`"))
+    return Advice(text, site.mark(at - 1, "This should be `;`"), code.end(code.expression_end(at)))
 
 
 @mistake(SYNTAX, example="a = b:")
@@ -65,16 +67,18 @@ def missing_semicolon(site: Site) -> Advice | None:
     wanted = site.kind in ("missing-semicolon", "unfinished-declaration")
     if code[last] == ")" and code[code.partner.get(last, 0) - 1] == "while":
         ended = wanted
-    if not ended or code[code.parent(site.at)] in ("(", "[") or code[site.at] == "{":
+    if not ended or code[code.parent(site.at)] in ("(", "["):
         return None
-    if not (wanted and (code.starts_line(site.at) or code.kind(site.at) != "punct" or code[site.at] == "}")):
+    if code[site.at] == "{" and (code[last] == ")" or code[last - 1] not in OPERATORS | ASSIGNMENTS):
+        return None
+    if not (wanted and (code.starts_line(site.at) or code.kind(site.at) != "punct" or code[site.at] in ("{", "}"))):
         return None
     statement = code.statement_before(site.at) if code[last] != "}" else ""
     where = f"`{statement}`" if statement else f"the `{code[last]}` on line {code.line(last)}"
     return Advice(f"A `;` is missing after {where}.", site.mark(last, "The `;` belongs after this"))
 
 
-@mistake(SYNTAX, example="while (a < b)")
+@mistake(SYNTAX, example="if (a < b) { while (a < b) }")
 def missing_body(site: Site) -> Advice | None:
     code, at = site.code, site.at
     word = code.partner.get(at - 1, at) - 1
