@@ -13,6 +13,7 @@ COMMANDS = {
     "check": "check:check",
     "fix": "fix:fix",
     "serve": "serve:serve",
+    "run": "run:run",
     "doctor": "doctor:doctor",
     "history": "history:app",
     "export": "history:export",
@@ -20,9 +21,11 @@ COMMANDS = {
     "class demo": "demo:demo",
     "report": "report:report",
     "mine": "mine:mine",
-    "review": "mine:review",
+    "review": "review:review",
     "simulate": "simulate:simulate",
+    "train examples": "repair_training:examples",
     "train repair": "repair_training:train",
+    "train ranker": "repair_training:ranker",
     "train simulator": "simulate:train",
     "train fix-time": "fix_time:train",
     "evaluate repair": "repair_training:evaluate",
@@ -30,7 +33,7 @@ COMMANDS = {
 }
 _GROUPS = {"train": "Train a model on your own course.", "evaluate": "Measure a model."}
 _EXTRAS = {
-    "class": {"alembic", "cryptography", "fastapi", "openTSNE", "pygraphviz", "sqlalchemy", "starlette", "uvicorn"},
+    "class": {"alembic", "cryptography", "fastapi", "ifaddr", "psycopg", "openTSNE", "pygraphviz", "sqlalchemy", "starlette", "uvicorn"},
     "train": {"captum", "onnx", "scipy", "sklearn", "torch", "transformers"},
 }
 

@@ -1,0 +1,23 @@
+"""Rules for C: edits that need the whole file or the meaning of a message."""
+
+from unstuck.repair.c import arrays, declare, expressions, functions, includes, names
+from unstuck.repair.site import proposer_of
+
+propose = proposer_of(
+    includes.missing,
+    includes.malformed,
+    names.misspelt,
+    names.unquoted,
+    names.unknown_type,
+    names.members,
+    declare.undeclared,
+    declare.twice,
+    declare.list_slips,
+    arrays.sizes,
+    arrays.dimensions,
+    functions.prototypes,
+    functions.calls,
+    functions.parameters,
+    expressions.assignments,
+    expressions.operands,
+)

@@ -1,0 +1,77 @@
+"""Arrays with the wrong sizes or the wrong number of subscripts."""
+
+import re
+from collections.abc import Iterator
+
+from unstuck.repair.c import uses as use
+from unstuck.repair.c.declare import TYPES
+from unstuck.repair.candidate import Candidate
+from unstuck.repair.site import Site
+from unstuck.source.scopes import declarations
+from unstuck.source.text import Edit
+
+
+def sizes(site: Site) -> Iterator[Candidate]:
+    empty = [at for at in site.line if site.text(at) == "[" and site.text(at + 1) == "]"]
+    if site.says("size missing|incomplete element type|explicit size|storage size"):
+        # A parameter needs every size but its first.
+        needed = [at for at in empty if site.text(at - 1) == "]" or site.enclosing(at) is None]
+        known = re.findall(r"\[(\d+)\]", site.document.text)
+        counts = [d.name for d in use.in_scope(site).values() if d.type == "int" and d.name in ("n", "N", "size", "len", "m")]
+        for size, prior in (*((size, 0.4) for size in [*known[-1:], *counts[:2]]), ("100", 0.35)):
+            edits = tuple(edit for at in needed for edit in site.insert(at + 1, size))
+            yield Candidate(edits, "array-size", prior, f"Give the array the size `{size}`")
+    elif empty and site.says("expected expression"):
+        names = [at for at in empty if site.text(at - 1) != "]"]
+        if site.enclosing(site.at) is not None:
+            edits = tuple(Edit(site.token(at).start, site.token(at + 1).end, "") for at in empty)
+            yield Candidate(edits, "pass-array", 0.8, f"Pass `{site.text(names[0] - 1)}` without `[]`" if names else None)
+        for index in dict.fromkeys(re.findall(r"for *\( *(?:int )?(\w+)", site.document.text[: site.error.start])[-2:]):
+            yield Candidate(site.insert(empty[0] + 1, index), "index", 0.15)
+    if site.says("variable-sized object"):
+        for at in site.line:
+            if site.text(at) == "=" and site.text(at - 1) == "]" and at - 1 in site.partner:
+                stop = site.partner.get(at + 1, at + 1) + 1
+                size = range(site.partner[at - 1] + 1, at - 1)
+                title = "Give the array a fixed size, so that it can be initialised"
+                yield Candidate(site.replace(size.start, size.stop, "1000"), "fixed-size", 0.4, title)
+                if site.source(at + 1, stop).strip("{} ") in ("", "0"):
+                    title = "Drop the initialiser, which an array of variable size cannot have"
+                    yield Candidate(site.replace(at, stop), "no-initialiser", 0.3, title)
+    if site.says("invalid initializer|must be an initializer list"):
+        for at in site.line:
+            if site.text(at - 1) == "]" and site.text(at) == "=" and site.text(at + 2) in (",", ";"):
+                yield Candidate(site.wrap(at + 1, at + 2, "{", "}"), "initialiser", 0.6, "Put the first value in braces")
+
+
+def dimensions(site: Site) -> Iterator[Candidate]:
+    """A name subscripted more often than its declaration allows, or less often."""
+    scope = use.in_scope(site)
+    if site.says("subscripted value"):
+        for at in site.line:
+            parts = use.subscripts(site, at)
+            if not parts or not (found := scope.get(site.text(at))):
+                continue
+            rank = found.type.count("[") + found.type.count("*")
+            if len(parts) <= rank or site.text(at - 1) in TYPES:
+                continue
+            end = found.start + len(found.name)
+            more = "[]" if found.kind == "parameter" and not rank else "[100]"
+            more += "[100]" * (len(parts) - rank - 1)
+            if sized := re.compile(r"(\[[^\]]*\])+").match(site.document.text, end):
+                end, more = sized.end(), more if sized[1] == "[]" else sized[1] * (len(parts) - rank)
+            edit = Edit(found.start, found.start, "*") if "*" in found.type else Edit(end, end, more)
+            yield Candidate((edit,), "make-array", 0.5, f"Declare `{found.name}` as an array" + " of arrays" * (len(parts) > 1))
+            yield Candidate(site.replace(parts[rank].start - 1, parts[-1].stop + 1), "fewer-subscripts", 0.1)
+            same = [index for index in site.line if site.text(index) == found.name and site.text(index + 1) == "["]
+            for other in scope.values():
+                if other.type.count("[") + other.type.count("*") == len(parts) and other.kind != "function":
+                    yield Candidate(site.swap(same, other.name), "other-array", 0.15)
+    if site.says("array type|invalid operands|subscript is not an integer"):
+        loops = re.findall(r"for *\( *(?:int )?(\w+)", site.document.text[: site.error.start])[-2:]
+        arrays = {found.name: found for found in declarations(site.document) if "[" in found.type}
+        for at in site.line:
+            parts = use.subscripts(site, at)
+            if site.text(at) in arrays and len(parts) < arrays[site.text(at)].type.count("["):
+                for index in dict.fromkeys(loops):
+                    yield Candidate(site.insert(parts[-1].stop + 1 if parts else at + 1, "[", index, "]"), "index", 0.25)

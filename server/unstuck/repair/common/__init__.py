@@ -1,0 +1,23 @@
+"""Rules that hold for C and Java alike."""
+
+from unstuck.repair.common import braces, characters, parentheses, punctuation, quotes, spelling
+from unstuck.repair.site import proposer_of
+
+propose = proposer_of(
+    characters.full_width,
+    characters.stray,
+    quotes.unclosed,
+    quotes.outside,
+    quotes.wrong_kind,
+    punctuation.expected,
+    punctuation.separators,
+    punctuation.one_token,
+    punctuation.operators,
+    parentheses.unbalanced,
+    parentheses.condition,
+    braces.missing_close,
+    braces.missing_open,
+    braces.extra_close,
+    braces.lost_else,
+    spelling.keywords,
+)

@@ -1,0 +1,82 @@
+"""Judges a candidate by what the compiler says afterwards: is this error gone, and did the compiler get further?
+
+Counting errors misleads both ways. A right fix can uncover later errors, and a wrong one can hide them.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from unstuck.compilers.diagnostic import Diagnostic
+from unstuck.explain.kinds import is_syntax, kind_of
+from unstuck.source.document import Document
+from unstuck.source.text import Edit, Lines, shift
+
+
+@dataclass(frozen=True)
+class Verdict:
+    accepted: bool
+    errors: int
+    mended: int
+    """Errors that are gone, the target among them."""
+    new_syntax: int
+    new_other: int
+    new_nearby: int
+    """New errors on the lines of the edit or the target, or the line after."""
+    recurs: bool
+    """The same message now appears further on."""
+    new_warnings: int
+
+
+def judge(
+    document: Document,
+    before: Sequence[Diagnostic],
+    target: Diagnostic,
+    edits: Sequence[Edit],
+    text: str,
+    after: Sequence[Diagnostic],
+) -> Verdict:
+    lines = Lines(text)
+    known = Counter((old.message, lines.line_of(shift(old.start, edits))) for old in before)
+    place = shift(target.start, edits)
+    target_key = (target.message, lines.line_of(place))
+    new = []
+    for diagnostic in after:
+        key = (diagnostic.message, lines.line_of(diagnostic.start))
+        known[key] -= 1
+        if known[key] < 0:
+            new.append(diagnostic)
+    errors = [diagnostic for diagnostic in new if diagnostic.severity == "error"]
+    written = [(shift(edit.end, edits) - len(edit.text), shift(edit.end, edits)) for edit in edits]
+    near = {line + step for line in (target_key[1], *(lines.line_of(end) for _, end in written)) for step in (0, 1)}
+    syntax = [error for error in errors if _is_syntax(error, document)]
+    target_is_syntax = _is_syntax(target, document)
+
+    def set_back(error: Diagnostic) -> bool:
+        if target.severity == "warning" or any(start <= error.start < end for start, end in written):
+            return True
+        if error in syntax:
+            return error.start <= place
+        # Once the syntax is right, later phases may find errors anywhere.
+        return error.start <= place and not target_is_syntax and not _is_late(error)
+
+    remaining = sum(diagnostic.severity == "error" for diagnostic in after)
+    return Verdict(
+        accepted=known[target_key] > 0 and not any(map(set_back, errors)),
+        errors=remaining,
+        mended=sum(old.severity == "error" for old in before) - (remaining - len(errors)),
+        new_syntax=len(syntax),
+        new_other=len(errors) - len(syntax),
+        new_nearby=sum(lines.line_of(error.start) in near for error in errors),
+        recurs=any(error.message == target.message for error in errors),
+        new_warnings=len(new) - len(errors),
+    )
+
+
+def _is_syntax(diagnostic: Diagnostic, document: Document) -> bool:
+    return is_syntax(kind_of(diagnostic.message, document.language))
+
+
+def _is_late(diagnostic: Diagnostic) -> bool:
+    """From the linker or from javac's flow analysis, which both skip code that has other errors."""
+    return any(word in diagnostic.code for word in ("link.", "might.not", "missing.ret", "unreported", "unreachable"))

@@ -1,0 +1,1 @@
+"""Training and evaluation of ACNPR, the edit patterns and the ranker."""

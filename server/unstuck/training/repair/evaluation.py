@@ -1,0 +1,66 @@
+"""The paper's three measures (section 6.3), overall and by error class."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from unstuck.assistant import repair_model
+from unstuck.compilers.diagnostic import CompilerError
+from unstuck.course import Course
+from unstuck.repair.acnpr.features import encode
+from unstuck.source.text import apply_edits, minimal_edits
+from unstuck.source.tokens import words
+from unstuck.training.corpus import Case
+from unstuck.training.error_classes import error_class
+from unstuck.training.repair.dataset import target
+from unstuck.training.repair.examples import errors_of
+from unstuck.training.repair.workers import alone, assistant_for
+
+MEASURES = ("LocalizeAcc", "SingleAcc", "RepairAcc", "exact")
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """LocalizeAcc and SingleAcc are ACNPR's first guess, unchecked. RepairAcc and exact come from the five rounds."""
+
+    model: Path | None
+    proposers: tuple[str, ...] | None
+
+    def __call__(self, cases: Sequence[Case]) -> list[dict[str, Any]]:
+        return [row for case in cases if (row := self._score(case))]
+
+    def _score(self, case: Case) -> dict[str, Any] | None:
+        document = replace(alone(case.broken, case.language, case.file), course=Course(model=self.model))
+        errors = errors_of(case, case.broken)
+        if not errors or not document.tokens:
+            return None
+        try:
+            fix = assistant_for(self.proposers).fix_all(document)
+        except CompilerError:
+            fix = None
+        result = apply_edits(case.broken, fix.edits if fix else ())
+        row = {"id": case.id, "class": error_class(errors[0].message), "RepairAcc": not errors_of(case, result)}
+        if case.fixed:
+            acnpr = repair_model(self.model).acnpr
+            guess = acnpr.predict(document, errors[0])
+            source = encode(document, errors[0].start, errors[0].message, acnpr.vocabulary)
+            meant = target(document, source, minimal_edits(case.broken, case.fixed), errors[0].start)
+            line = max(guess.line_chances, key=guess.line_chances.__getitem__)
+            first = apply_edits(case.broken, guess.candidates[0].edits if guess.candidates else ())
+            row["LocalizeAcc"] = meant is not None and source.lines[meant[0]].number == line
+            row["SingleAcc"], row["exact"] = (words(text) == words(case.fixed) for text in (first, result))
+        return row
+
+
+def summarise(rows: Sequence[dict[str, Any]]) -> dict[str, dict[str, float | None]]:
+    groups = defaultdict(list, {"all": list(rows)})
+    for row in sorted(rows, key=lambda row: row["class"]):
+        groups[row["class"]].append(row)
+
+    def share(group: list[dict[str, Any]], measure: str) -> float | None:
+        values = [row[measure] for row in group if measure in row]
+        return round(sum(values) / len(values), 3) if values else None
+
+    return {name: {"cases": len(group), **{m: share(group, m) for m in MEASURES}} for name, group in groups.items()}
