@@ -19,9 +19,7 @@ from unstuck.explain.problem import Suggestion
 
 SYNTAX, ANY = "any syntax error", "any error"
 _CERTAIN = frozenset(
-    "unclosed-comment unclosed-string unclosed-character illegal-character malformed-number empty-character "
-    "unknown-escape missing-angle-bracket number-too-large repeated-modifier malformed-include unknown-directive "
-    "unbalanced-conditional malformed-macro semicolon-between-parameters".split()
+    ["unclosed-comment", "unclosed-string", "unclosed-character", "illegal-character", "malformed-number", "empty-character", "unknown-escape", "missing-angle-bracket", "number-too-large", "repeated-modifier", "malformed-include", "unknown-directive", "unbalanced-conditional", "malformed-macro", "semicolon-between-parameters"]
 )
 """Syntax errors that name their own cause, so the code around them is not searched for one."""
 _PACKAGES = re.compile(r"\b(?:javax?|org)\.(?:[a-z]\w*\.)+(?=[A-Z])")

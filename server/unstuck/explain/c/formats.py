@@ -12,33 +12,37 @@ mistake = Mistakes()
 _FORMAT_POSITION = {"printf": 0, "scanf": 0, "fprintf": 1, "fscanf": 1, "sprintf": 1, "sscanf": 1, "snprintf": 2}
 _CONVERSION = re.compile(r"%%|%([-+ #0-9.*]*)((?:hh|ll|[hlLzjt])?(?:\[\^?\]?[^\]]*\]|[a-zA-Z]))")
 _LETTERS = {
-    **{
+
         "int": "d",
         "unsigned": "u",
         "long": "ld",
         "long unsigned": "lu",
         "long long": "lld",
-        "long long unsigned": "llu",
-    },
-    **{
+        "long long unsigned": "llu"
+    ,
+
         "short": "hd",
         "short unsigned": "hu",
         "char": "c",
         "float": "f",
         "double": "lf",
         "double long": "Lf",
-        "size_t": "zu",
-    },
+        "size_t": "zu"
+    ,
 }
 _TYPE = r"(?: [{(]aka '[^']+'[})])?"
-_GCC = rf"format '(?P<format>[^']+)' expects argument of type '(?P<wanted>[^']+)'{_TYPE}, but argument (?P<number>\d+) has type '"
+_GCC = (
+    rf"format '(?P<format>[^']+)' expects argument of type '(?P<wanted>[^']+)'{_TYPE}, but argument (?P<number>\d+) "
+    r"has type '"
+)
 _CLANG = rf"format specifies type '(?P<wanted>[^']+)'{_TYPE} but the argument has type '"
 _GIVEN = r"(?P<given>[^']+)'(?: [{(]aka '(?P<real>[^']+)')?"
 
 MESSAGES = (
     message(
         "scanf-without-address",
-        r"format '(?P<format>%[^'sp]+)' expects argument of type '(?P<wanted>[^']+\*)', but argument (?P<number>\d+) has type '(?P<given>[^'*]+)'",
+        r"format '(?P<format>%[^'sp]+)' expects argument of type '(?P<wanted>[^']+\*)', but argument (?P<number>\d+) "
+        r"has type '(?P<given>[^'*]+)'",
         r"format specifies type '(?P<wanted>(?!char|void)[^']+\*)' but the argument has type '(?P<given>[^'*]+)'",
         says="`scanf` needs the address of each variable that it fills. Put `&` before the variable.",
         example='#define READ(n) scanf("%d", n)\nint main(void) { int n = 0, scanf(const char *, ...); READ(n); }',
@@ -60,11 +64,13 @@ MESSAGES = (
     message(
         "malformed-format",
         r"unknown conversion type character|conversion lacks type|spurious trailing '%'|invalid conversion specifier",
-        r"incomplete format specifier|use of '\w+' length modifier|length modifier|no closing '\]'|.* (?:flag|precision) used with",
-        says="A `%` in this format does not start a valid code, such as `%d` or `%.2f`. To print a percent sign, write `%%`.",
+        r"incomplete format specifier|use of '\w+' length modifier|length modifier|no closing '\]'|.* (?:flag"
+        r"|precision) used with",
+        says="A `%` in this format does not start a valid code, such as `%d` or `%.2f`. "
+        "To print a percent sign, write `%%`.",
         example='printf("100%");',
     ),
-)  # fmt: skip
+)
 
 
 class _Conversion(NamedTuple):
@@ -156,7 +162,8 @@ def value_does_not_match(site: Site) -> Advice | None:
     if letters is None:
         if held.endswith("*") and not call.reads and conversion.text[-1] != "s":
             return Advice(
-                f"`{conversion.text}` prints one value, but `{value}` is a whole array or a pointer. Give it one element."
+                f"`{conversion.text}` prints one value, but `{value}` is a whole array or a pointer. "
+                "Give it one element."
             )
         return None
     if letters[-1] in "du" and conversion.text[-1] in "xXo":
@@ -167,7 +174,10 @@ def value_does_not_match(site: Site) -> Advice | None:
     right = conversion.text[: len(conversion.text) - (last - first)] + letters
     subject = bare if call.reads and code[span[0]] == "&" else value
     relation = "points to" if call.reads and subject == value else "is"
-    text = f"`{conversion.text}` does not fit `{subject}`, which {relation} {article(held)}. The code for that is `{right}`."
+    text = (
+        f"`{conversion.text}` does not fit `{subject}`, which {relation} {article(held)}. "
+        f"The code for that is `{right}`."
+    )
     return Advice(
         text, suggestions=(Suggestion(f"Change `{conversion.text}` to `{right}`", (Edit(first, last, letters),)),)
     )

@@ -61,7 +61,10 @@ MESSAGES = (
     message(
         "missing-main",
         r"undefined reference to [`']_?(?:main|WinMain\S*)'",
-        says=("A program starts at `main`, spelt exactly so, but this one has only `{here}`.", "This program has no `main`."),
+        says=(
+            "A program starts at `main`, spelt exactly so, but this one has only `{here}`.",
+            "This program has no `main`.",
+        ),
         example="int Main(void) { return 0; }",
     ),
     message(
@@ -82,7 +85,10 @@ MESSAGES = (
         r"(?:redeclaration|redefinition) of (?:parameter |enumerator )?'(?P<name>[^']+)'",
         r"'(?P<name>\w+)' redeclared as different kind",
         r"duplicate member '(?P<name>\w+)'|multiple definition of [`'](?P<other>\w+)'",
-        says=("`{name}` is defined twice. Rename one, or remove it.", "`{other}` is also defined in another file of this program."),
+        says=(
+            "`{name}` is defined twice. Rename one, or remove it.",
+            "`{other}` is also defined in another file of this program.",
+        ),
         example="struct point { int x; int x; };",
     ),
     message(
@@ -91,15 +97,18 @@ MESSAGES = (
         r"(?:non-)?static declaration of '(?P<name>\w+)' follows",
         r"incompatible redeclaration of library function '(?P<name>\w+)'",
         r"(?:number of arguments|argument '\w+') doesn't match prototype|prototype declaration$",
-        says=("`{name}` is declared elsewhere with other types. The two must agree, or one needs another name.",
-              "This function's parameters differ from those in its prototype."),
+        says=(
+            "`{name}` is declared elsewhere with other types. The two must agree, or one needs another name.",
+            "This function's parameters differ from those in its prototype.",
+        ),
         example="#include <stdlib.h>\nint div(int x) { return x; }\nint main(void) { return 0; }",
     ),
     message(
         "missing-header",
         r"(?P<name>[^\n]+): No such file or directory",
         r"'(?P<name>[^']+)' file not found",
-        says="There is no header called `{name}`. Check its spelling; a header of your own goes beside this file and in double quotes.",
+        says="There is no header called `{name}`. "
+        "Check its spelling; a header of your own goes beside this file and in double quotes.",
         example='#include "shapes.h"\nint main(void) { return 0; }',
     ),
     message(
@@ -109,7 +118,7 @@ MESSAGES = (
         says="Nothing in this function is labelled `{name}:`, so there is nowhere to go.",
         example="goto done;",
     ),
-)  # fmt: skip
+)
 
 
 @mistake(*_UNKNOWN, example="struct node { int value; };\nnode first;")
@@ -140,7 +149,10 @@ def called_before_defined(site: Site) -> Advice | None:
         return None
     call = code.texts.index(name)
     prototype = code.quote(code.statement_start(index), code.partner.get(index + 1, index))
-    text = f"`{name}` is called on line {code.line(call)} but not defined until line {code.line(index)}. Move it up, or put its prototype, `{prototype};`, above."
+    text = (
+        f"`{name}` is called on line {code.line(call)} but not defined until line {code.line(index)}. "
+        f"Move it up, or put its prototype, `{prototype};`, above."
+    )
     return Advice(
         text, site.mark(call, "It is called here") if site.at == index else site.mark(index, "It is defined here")
     )
@@ -193,7 +205,10 @@ def declared_but_not_defined(site: Site) -> Advice | None:
     if not (found := code.lookup(name, site.diagnostic.start, function=True)):
         return None
     index = code.index(found.start)
-    text = f"`{name}` has a prototype on line {code.line(index)} but no body, here or in the files beside this one. Write it, or check its spelling."
+    text = (
+        f"`{name}` has a prototype on line {code.line(index)} but no body, here or in the files beside this one. "
+        "Write it, or check its spelling."
+    )
     return Advice(text, site.mark(index, "Its prototype"))
 
 
@@ -203,7 +218,10 @@ def size_in_parameter(site: Site) -> str | None:
     bracket = code.parent(site.at)
     if code[bracket] != "[" or code[code.parent(bracket)] != "(" or code.function(site.at) >= 0:
         return None
-    return f"`{name}` is not known yet in this list of parameters. Leave the first size empty, as in `{code[bracket - 1]}[]`, or put `int {name}` before it."
+    return (
+        f"`{name}` is not known yet in this list of parameters. "
+        f"Leave the first size empty, as in `{code[bracket - 1]}[]`, or put `int {name}` before it."
+    )
 
 
 @mistake("undeclared-name", example="scores[0] = 1;")
@@ -214,7 +232,10 @@ def never_declared(site: Site) -> str | None:
     elsewhere = in_another_function(site, name)
     where = f" in `{site['function']}`" if elsewhere and site["function"] else ""
     if code[at + 1] == "[":
-        how = f"Declare the array with a type and a size first, such as `int {name}[100]{'[100]' * (code[code.partner.get(at + 1, at) + 1] == '[')};`."
+        how = (
+            "Declare the array with a type and a size first, such as "
+            f"`int {name}[100]{'[100]' * (code[code.partner.get(at + 1, at) + 1] == '[')};`."
+        )
     elif code[at - 2] == "for" and code[at + 1] == "=":
         how = f"Declare it before the loop, as `int {name};`, or write `for (int {name} = ...`."
     elif code[at - 1] == "(" and code[at - 2] in ("printf", "puts") and code[at + 1] != ",":
@@ -230,7 +251,10 @@ def never_declared(site: Site) -> str | None:
     ):
         how = f"Declare it with a type first, unless you meant `{'` or `'.join(alike)}`."
     else:
-        how = f"Declare it with a type before it is used, such as `{'double' if _holds_fraction(site) else 'int'} {name};`, or check its spelling."
+        how = (
+            "Declare it with a type before it is used, such as "
+            f"`{'double' if _holds_fraction(site) else 'int'} {name};`, or check its spelling."
+        )
     return f"`{name}` has not been declared{where}. {how}{elsewhere}"
 
 
@@ -255,13 +279,22 @@ def declared_again(site: Site) -> Advice | None:
     where = "earlier on this line" if code.line(index) == site.line else f"on line {code.line(index)}"
     if first.kind == "function" and site.kind == "conflicting-types" and code[site.at + 1] == "(":
         header = code.quote(code.statement_start(index), code.partner.get(index + 1, index))
-        text = f"This does not match `{header}` {where}. The result and parameter types of `{name}` must be the same in both."
+        text = (
+            f"This does not match `{header}` {where}. "
+            f"The result and parameter types of `{name}` must be the same in both."
+        )
     elif first.kind == "function":
         text = f"There is already a function called `{name}`, {where}. Rename one of the two."
     elif first.kind == "parameter":
-        text = f"`{name}` is already a parameter of this function. Use it without declaring it again, or choose another name."
+        text = (
+            f"`{name}` is already a parameter of this function. "
+            "Use it without declaring it again, or choose another name."
+        )
     else:
-        text = f"`{name}` is already declared {where}, as {article(first.type)}. To change its value leave out the type; for a new variable choose another name."
+        text = (
+            f"`{name}` is already declared {where}, as {article(first.type)}. "
+            "To change its value leave out the type; for a new variable choose another name."
+        )
     return Advice(text)
 
 

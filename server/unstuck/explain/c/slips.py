@@ -43,7 +43,10 @@ def _slip(code: Code, sign: int, first: int, last: int, types: list[str]) -> Sli
                 Suggestion(f"Change to `'{inside}'`", (Edit(code.start(literal), code.end(literal), f"'{inside}'"),)),
             )
     else:
-        text = f"`{code[sign]}` compares where strings are stored, not their letters. Write `strcmp({left}, {right}) {code[sign]} 0`."
+        text = (
+            f"`{code[sign]}` compares where strings are stored, not their letters. "
+            f"Write `strcmp({left}, {right}) {code[sign]} 0`."
+        )
         middle = Edit(code.end(sign - 1), code.start(sign + 1), ", ")
         edits = (*_include(code), Edit(start, start, "strcmp("), middle, Edit(end, end, f") {code[sign]} 0"))
         fixes = (Suggestion("Compare with `strcmp`", edits),)

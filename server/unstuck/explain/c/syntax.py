@@ -14,7 +14,8 @@ MESSAGES = (
         "unfinished-file",
         r"expected (?:declaration or statement|'[{}]'|'.*'__attribute__') at end of input",
         r"expected '\}'$",
-        says="The file ends, or a block does, before what was started above is complete. Check that each `{{` has its `}}`.",
+        says="The file ends, or a block does, before what was started above is complete. "
+        "Check that each `{{` has its `}}`.",
         example="if (a) {",
         syntax=True,
     ),
@@ -22,8 +23,10 @@ MESSAGES = (
         "missing-semicolon",
         r"expected (?:',' or |':', ',', )?';'(?!, ',' or '\)')",
         r"no semicolon at end of struct",
-        says=("The compiler expected this statement to end with `;` after `{before}`, but `{here}` comes next.",
-              "A `;` is missing at the end."),
+        says=(
+            "The compiler expected this statement to end with `;` after `{before}`, but `{here}` comes next.",
+            "A `;` is missing at the end.",
+        ),
         example="a = abs(b) {}",
         syntax=True,
     ),
@@ -37,7 +40,10 @@ MESSAGES = (
     message(
         "missing-closing-parenthesis",
         r"expected (?:';', ',' or |',' or )?'\)'",
-        says=("After `{before}` the compiler expected a `,` or a closing `)`, but found `{here}`.", "A `)` is missing."),
+        says=(
+            "After `{before}` the compiler expected a `,` or a closing `)`, but found `{here}`.",
+            "A `)` is missing.",
+        ),
         example="a = abs(b : 2);",
         syntax=True,
     ),
@@ -48,16 +54,20 @@ MESSAGES = (
         r"extraneous closing brace",
         r"(?:while|for) loop outside of a function",
         r"data definition has no type or storage class",
-        says=("A declaration needs a name after `{before}`, but `{here}` is there instead.",
-              "Only declarations and functions can stand here."),
+        says=(
+            "A declaration needs a name after `{before}`, but `{here}` is there instead.",
+            "Only declarations and functions can stand here.",
+        ),
         example="int 5;",
         syntax=True,
     ),
     message(
         "unfinished-declaration",
         r"expected '=', ',', ';', 'asm' or '__attribute__'",
-        says=("After the name `{before}`, a declaration goes on with `=`, `,` or `;`, but `{here}` comes next.",
-              "This declaration is not finished."),
+        says=(
+            "After the name `{before}`, a declaration goes on with `=`, `,` or `;`, but `{here}` comes next.",
+            "This declaration is not finished.",
+        ),
         example="int c ? 3;",
         syntax=True,
     ),
@@ -74,7 +84,8 @@ MESSAGES = (
     message(
         "missing-parameter",
         r"expected (?:declaration specifiers or '\.\.\.'|parameter declarator)",
-        says="This is read as a function's list of parameters, where each needs a type and a name, so `{here}` does not fit.",
+        says="This is read as a function's list of parameters, where each needs a type and a name, so `{here}` does "
+        "not fit.",
         example="int twice(int n, 2) { return n; }\nint main(void) { return 0; }",
         syntax=True,
     ),
@@ -89,7 +100,10 @@ MESSAGES = (
         "illegal-character",
         r"stray '.*' in program",
         r"(?:unexpected|non-ASCII|treating Unicode) character|character <U\+|extended character",
-        says=("`{here}` has no meaning in C here. Remove it, or put it inside quotes or a comment.", "This character has no meaning in C. Remove it."),
+        says=(
+            "`{here}` has no meaning in C here. Remove it, or put it inside quotes or a comment.",
+            "This character has no meaning in C. Remove it.",
+        ),
         example="a = b @ 2;",
         syntax=True,
     ),
@@ -153,7 +167,8 @@ MESSAGES = (
     message(
         "missing-colon",
         r"expected ':'",
-        says="A `:` should come after `{before}`. A `case` label ends with one, and each `?` needs one: `test ? yes : no`.",
+        says="A `:` should come after `{before}`. A `case` label ends with one, and each `?` needs one: "
+        "`test ? yes : no`.",
         example="a = b ? 1;",
         syntax=True,
     ),
@@ -212,14 +227,15 @@ MESSAGES = (
     message(
         "malformed-include",
         r"#include expects|'#include' expects|missing terminating '?>|expected (?:\"FILENAME\"|'>')|empty filename",
-        says='`#include` takes one file name, between `<` and `>` or in double quotes: `#include <stdio.h>`.',
+        says="`#include` takes one file name, between `<` and `>` or in double quotes: `#include <stdio.h>`.",
         example="#include stdio.h\nint main(void) { return 0; }",
         syntax=True,
     ),
     message(
         "unknown-directive",
         r"invalid preprocessing directive",
-        says="The word after `#` is not one that C knows. The usual ones are `#include` and `#define`; a comment starts with `//`.",
+        says="The word after `#` is not one that C knows. "
+        "The usual ones are `#include` and `#define`; a comment starts with `//`.",
         example="#inclde <stdio.h>\nint main(void) { return 0; }",
         syntax=True,
     ),
@@ -246,7 +262,8 @@ MESSAGES = (
     message(
         "case-outside-switch",
         r"'?(?P<word>case|default)'? (?:label|statement) not (?:with)?in (?:a )?switch",
-        says="`{word}` only works between the braces of a `switch`. Check for a `;` after `switch (...)` or an early `}}`.",
+        says="`{word}` only works between the braces of a `switch`. "
+        "Check for a `;` after `switch (...)` or an early `}}`.",
         example="switch (a); { case 1: b = 2; }",
     ),
     message(
@@ -256,9 +273,10 @@ MESSAGES = (
         r"variable length arrays are a C99",
         says="This needs C99, but the compiler is set to the older C90. There, declarations come first in a block, "
         "array sizes are constants and comments are `/* ... */`.",
-        example="#pragma GCC diagnostic error \"-Wdeclaration-after-statement\"\nint main(void) { int n; n = 0; int m = n; return m; }",
+        example='#pragma GCC diagnostic error "-Wdeclaration-after-statement"\n'
+        "int main(void) { int n; n = 0; int m = n; return m; }",
     ),
-)  # fmt: skip
+)
 
 
 def _headless_function(code: Code, before: int) -> int | None:
@@ -315,7 +333,10 @@ def statement_outside_function(site: Site) -> Advice | None:
     )
     if code.parent(first) >= 0 or not acts or (code.kind(first) == "name" and code[code.operand_end(first) + 1] == "{"):
         return None
-    text = f"`{code.quote(first, code.expression_end(first)) or code[first]}` is outside any function, where only declarations can stand."
+    text = (
+        f"`{code.quote(first, code.expression_end(first)) or code[first]}` is outside any function, where only "
+        "declarations can stand."
+    )
     if code[first - 1] == "}" and first - 1 in code.partner:
         ended = (
             f"The `}}` on line {code.line(first - 1)} has already ended {block_name(code, code.partner[first - 1])}."
@@ -337,7 +358,10 @@ def struct_without_semicolon(site: Site) -> Advice | None:
         brace = code.partner.get(index, 0)
         sort = next((code[word] for word in (brace - 1, brace - 2) if code[word] in ("struct", "enum", "union")), None)
         if code[index] == "}" and sort and code.kind(index + 1) == "keyword":
-            text = f"The definition of `{code.quote(code.statement_start(brace), brace - 1)}` needs a `;` after its closing `}}`."
+            text = (
+                f"The definition of `{code.quote(code.statement_start(brace), brace - 1)}` needs a `;` after its "
+                "closing `}`."
+            )
             return Advice(text, site.mark(index, "The `;` belongs after this"), code.end(index + 4))
     return None
 
@@ -351,7 +375,10 @@ def punctuation_in_define(site: Site) -> Advice | None:
         if found := re.match(r"\s*#\s*define\s+(\w+)\s*(=)?([^;]*)(;\s*(?://.*)?$)?", lines.text_of(line)):
             name, equals, value, semicolon = found.groups()
             if (equals or semicolon) and not value.startswith("("):
-                text = f"A `#define` takes no `{equals or ';'}`: it gets pasted in wherever `{name}` is used. Write `#define {name} {value.strip()}`."
+                text = (
+                    f"A `#define` takes no `{equals or ';'}`: it gets pasted in wherever `{name}` is used. "
+                    f"Write `#define {name} {value.strip()}`."
+                )
                 return Advice(text, Note(f"`{name}` is defined here", *lines.span(line)))
     return None
 
@@ -362,7 +389,10 @@ def reference_parameter(site: Site) -> Advice | None:
     if code[at] != "&" or code[at - 1] not in PRIMITIVES or code.function(at) >= 0:
         return None
     name = code[at + 1]
-    text = f"`&{name}` as a parameter is C++. In C, take a pointer, `{code[at - 1]} *{name}`, and pass an address in the call."
+    text = (
+        f"`&{name}` as a parameter is C++. "
+        f"In C, take a pointer, `{code[at - 1]} *{name}`, and pass an address in the call."
+    )
     return Advice(text, reach=code.end(code.partner.get(code.parent(at), at) + 1))
 
 
@@ -376,7 +406,10 @@ def parameter_without_type(site: Site) -> Advice | None:
         return None
     if code[at + 1] not in (",", ")", "[") or code[opener - 2] not in PRIMITIVES | {"*"}:
         return None
-    text = f"Each parameter of `{code[opener - 1]}` needs its own type, and `{code[at]}` has none. Write it as in `int {code[at]}`."
+    text = (
+        f"Each parameter of `{code[opener - 1]}` needs its own type, and `{code[at]}` has none. "
+        f"Write it as in `int {code[at]}`."
+    )
     return Advice(text, reach=code.end(code.partner.get(opener, at)))
 
 
@@ -395,7 +428,10 @@ def unfinished_opening(site: Site) -> Advice | None:
     if code[first] in ("include", "define"):
         return Advice(f"`{code[first]}` needs a `#` in front: `#{code[first]}`.", reach=len(code.document.text))
     if code[first] in PRIMITIVES and code.kind(first + 1) == "name" and code[first + 2] == "{":
-        text = f"A function needs parentheses after its name, even with nothing in them: `{code.quote(first, first + 1)}()`."
+        text = (
+            "A function needs parentheses after its name, even with nothing in them: "
+            f"`{code.quote(first, first + 1)}()`."
+        )
         return Advice(
             text, site.mark(first + 1, "The `()` belongs after this"), code.end(code.partner.get(first + 2, first))
         )
@@ -410,7 +446,10 @@ def list_outside_declaration(site: Site) -> Advice | None:
     if code[at] == "[":
         text = "Square brackets only follow an array's name. Group a calculation with `( )`, and list values in `{ }`."
     elif code[at - 1] + code[at] == "={":
-        text = f"A list in `{{ }}` only works where `{code[code.expression_start(at - 2)]}` is declared. Later, set one element at a time."
+        text = (
+            f"A list in `{{ }}` only works where `{code[code.expression_start(at - 2)]}` is declared. "
+            "Later, set one element at a time."
+        )
     else:
         return None
     return Advice(text, reach=code.end(code.partner.get(at, at) + 1))
@@ -433,7 +472,10 @@ def calculation_in_declaration(site: Site) -> str | None:
     if code[at] not in OPERATORS | ASSIGNMENTS | {".", "++"} or code[at] == "=" or code.kind(at - 1) != "name":
         return None
     if code[code.parent(at) - 1] == "for" and code[code.parent(at) + 1] in PRIMITIVES:
-        return f"`{code[at - 1]} {code[at]} ...` is read as part of the declaration before it. The parts of a `for` are separated by `;`."
+        return (
+            f"`{code[at - 1]} {code[at]} ...` is read as part of the declaration before it. "
+            "The parts of a `for` are separated by `;`."
+        )
     if code[at] == "==" and code[first] in PRIMITIVES:
         return f"`==` compares. To give `{code[at - 1]}` its starting value, write a single `=`."
     if code[at] == "." and code[first] in PRIMITIVES:

@@ -29,21 +29,31 @@ MESSAGES = (
         r"too (?P<how>few|many) arguments to function '(?P<name>\w+)'",
         r"too (?P<how>few|many) arguments (?:to function|in call|provided to)",
         r"macro ['\"](?P<name>\w+)['\"] (?:requires|passed) \d+ arguments",
-        says=("This call gives `{name}` too {how} arguments.", "This call gives `{called}` too {how} arguments.",
-              "This does not give the macro `{name}` one value for each of its parameters.", "This call has too {how} arguments."),
+        says=(
+            "This call gives `{name}` too {how} arguments.",
+            "This call gives `{called}` too {how} arguments.",
+            "This does not give the macro `{name}` one value for each of its parameters.",
+            "This call has too {how} arguments.",
+        ),
         example="a = getenv();",
     ),
     message(
         "bad-operands",
         rf"invalid operands to binary (?P<sign>\S+) \(have '(?P<first>[^']+)'{_AKA} and '(?P<second>[^']+)'",
         rf"invalid operands to binary expression \('(?P<first>[^']+)'{_AKA} and '(?P<second>[^']+)'",
-        says=("`{sign}` cannot be used between {first:a} and {second:a}.", "`{here}` cannot be used between {first:a} and {second:a}."),
+        says=(
+            "`{sign}` cannot be used between {first:a} and {second:a}.",
+            "`{here}` cannot be used between {first:a} and {second:a}.",
+        ),
         example="struct point { int x; } p = {0};\na = p + 1;",
     ),
     message(
         "not-a-function",
         r"called object (?:'(?P<name>\w+)' |(?:type )?'.*' )?is not a function",
-        says=("`{name}` is a variable, but the `(` after it tries to call it.", "A `(` follows a value that is not a function. An operator or a `,` is missing before it."),
+        says=(
+            "`{name}` is a variable, but the `(` after it tries to call it.",
+            "A `(` follows a value that is not a function. An operator or a `,` is missing before it.",
+        ),
         example="#define CALL a(1)\nint main(void) { int a = 0; return CALL; }",
     ),
     message(
@@ -63,8 +73,10 @@ MESSAGES = (
         "not-a-struct",
         r"request for member '\w+' in something not a structure|member reference base type",
         r"'.+' is a pointer(?: to pointer)?; did you mean",
-        says=("`{left}` is not a struct, so it has no member `{right}`. If these are two values, separate them with `,`.",
-              "Only a struct has members."),
+        says=(
+            "`{left}` is not a struct, so it has no member `{right}`. If these are two values, separate them with `,`.",
+            "Only a struct has members.",
+        ),
         example="a = b.length;",
     ),
     message(
@@ -95,28 +107,34 @@ MESSAGES = (
     message(
         "array-without-row-size",
         r"array (?:type )?has incomplete element type|declaration of '\w+' as multidimensional array",
-        says="Only the first size of an array may be left empty, as in `table[][10]`, and its element type must be defined above.",
+        says="Only the first size of an array may be left empty, as in `table[][10]`, and its element type must be "
+        "defined above.",
         example="int sum(int table[][]) { return 0; }\nint main(void) { return 0; }",
     ),
     message(
         "incomplete-type",
-        r"storage size of '\w+' isn't known|(?:variable|field|parameter)(?: \S+)*? has (?:initializer but )?incomplete type",
-        r"invalid (?:use of undefined|application of 'sizeof' to (?:an )?incomplete) type|incomplete definition of type",
+        r"storage size of '\w+' isn't known|(?:variable|field|parameter)(?: "
+        r"\S+)*? has (?:initializer but )?incomplete type",
+        r"invalid (?:use of undefined|application of 'sizeof' to (?:an )?incomplete) type"
+        r"|incomplete definition of type",
         r"dereferencing pointer to incomplete type|type of formal parameter \d+ is incomplete",
-        says="This uses a type whose definition the compiler has not seen in full. Check the struct's name, and define it above.",
+        says="This uses a type whose definition the compiler has not seen in full. "
+        "Check the struct's name, and define it above.",
         example="struct piont p;",
     ),
     message(
         "array-assignment",
         r"assignment to expression with array type|array type '.*' is not assignable",
-        says="`{target}` is an array, and `{here}` cannot fill a whole array. Set one element, as in `{target}[0]`, or copy text with `strcpy`.",
+        says="`{target}` is an array, and `{here}` cannot fill a whole array. "
+        "Set one element, as in `{target}[0]`, or copy text with `strcpy`.",
         example='char name[9];\nname = "Ada";',
     ),
     message(
         "void-value",
         r"void value not ignored|invalid use of void expression",
         r"(?:assigning to|initializing|passing) .*incompatible type 'void'|argument type 'void' is incomplete",
-        says="This uses the result of a `void` function, which gives none. Call it on a line of its own, or make it return a value.",
+        says="This uses the result of a `void` function, which gives none. "
+        "Call it on a line of its own, or make it return a value.",
         example="a = srand(1);",
     ),
     message(
@@ -129,7 +147,8 @@ MESSAGES = (
         "size-not-constant",
         r"variably modified '(?P<name>\w+)' at file scope|variable length array declaration not allowed at file scope",
         r"storage size of '\w+' isn't constant|fields must have a constant size",
-        says="The size of `{here}` must be a constant here, because it is fixed before the program runs. Use a number or a `#define`.",
+        says="The size of `{here}` must be a constant here, because it is fixed before the program runs. "
+        "Use a number or a `#define`.",
         example="int n;\nint values[n];\nint main(void) { return 0; }",
     ),
     message(
@@ -142,34 +161,42 @@ MESSAGES = (
     message(
         "initializer-not-constant",
         r"initializer element is not (?:a compile-time )?constant",
-        says="A variable outside functions, or a `static` one, can only start from a constant. Work this value out inside a function.",
+        says="A variable outside functions, or a `static` one, can only start from a constant. "
+        "Work this value out inside a function.",
         example="int width = 2;\nint area = width * 2;\nint main(void) { return 0; }",
     ),
     message(
         "variable-array-initializer",
         r"variable-sized object may not be initialized",
-        says="An array whose size is a variable cannot be given values where it is declared. Fill it with a loop; to set one element, leave out the type.",
+        says="An array whose size is a variable cannot be given values where it is declared. "
+        "Fill it with a loop; to set one element, leave out the type.",
         example="int values[a] = {0};",
     ),
     message(
         "bad-initializer",
         r"invalid initializer|array initializer must be|array of inappropriate type|wide character array initialized",
         r"cannot initialize array of|array must be initialized",
-        says="An array or struct starts from a list in braces, as in `= {{0}}`. Only a `char` array can start from text in quotes.",
+        says="An array or struct starts from a list in braces, as in `= {{0}}`. "
+        "Only a `char` array can start from text in quotes.",
         example="int values[3] = 0;",
     ),
     message(
         "function-as-variable",
         r"function '(?P<name>\w+)' is initialized like a variable|illegal initializer \(only variables",
-        r"'(?P<other>\w+)' declared as (?:function returning|array of functions)|function cannot return (?:array|function)",
-        says="The `(...)` after this name declares a function, which cannot be given a value or return an array. An array's size goes in `[ ]`.",
+        r"'(?P<other>\w+)' declared as (?:function returning|array of functions)|function cannot return (?:array"
+        r"|function)",
+        says="The `(...)` after this name declares a function, which cannot be given a value or return an array. "
+        "An array's size goes in `[ ]`.",
         example="int values(int) = 3;",
     ),
     message(
         "assignment-to-constant",
         r"(?:assignment|increment|decrement) of read-only \w+ '(?P<name>[^']+)'",
         r"cannot assign to variable '(?P<name>\w+)' with const|read-only variable is not assignable",
-        says=("`{name}` is `const`, so it cannot be changed. Remove the `const`, or use another variable.", "This is `const`, so it cannot be changed."),
+        says=(
+            "`{name}` is `const`, so it cannot be changed. Remove the `const`, or use another variable.",
+            "This is `const`, so it cannot be changed.",
+        ),
         example="const int limit = 3;\nlimit = 4;",
     ),
     message(
@@ -183,32 +210,42 @@ MESSAGES = (
     ),
     message(
         "incompatible-types",
-        rf"incompatible types when (?:assigning to|initializing) type '(?P<wanted>[^']+)'{_AKA} (?:from|using) type '(?P<given>[^']+)'",
-        rf"(?:assignment to|initialization of) '(?P<wanted>[^']+)'{_AKA} from (?:incompatible pointer type )?'(?P<given>[^']+)'",
-        rf"(?:incompatible [\w ]+ )?(?:assigning to|initializing) '(?P<wanted>[^']+)'{_AKA} (?:from|with an expression of) (?:incompatible )?(?:type )?'(?P<given>[^']+)'",
+        rf"incompatible types when (?:assigning to|initializing) type '(?P<wanted>[^']+)'{_AKA} (?:from"
+        r"|using) type '(?P<given>[^']+)'",
+        rf"(?:assignment to|initialization of) '(?P<wanted>[^']+)'{_AKA} from (?:incompatible pointer type "
+        r")?'(?P<given>[^']+)'",
+        rf"(?:incompatible [\w ]+ )?(?:assigning to|initializing) '(?P<wanted>[^']+)'{_AKA} (?:from"
+        r"|with an expression of) (?:incompatible )?(?:type )?'(?P<given>[^']+)'",
         r"(?:assignment|initialization) (?:makes|from incompatible)",
-        says=("This stores {given:a} in something that holds {wanted:a}. The two types must agree.", "The types on the two sides of `=` do not agree."),
+        says=(
+            "This stores {given:a} in something that holds {wanted:a}. The two types must agree.",
+            "The types on the two sides of `=` do not agree.",
+        ),
         example="int *p;\np = a;",
     ),
     message(
         "wrong-return-type",
         rf"incompatible types when returning type '(?P<given>[^']+)'{_AKA} but '(?P<wanted>[^']+)'",
-        rf"(?:incompatible [\w ]+ )?returning '(?P<given>[^']+)'{_AKA} from a function with (?:incompatible )?(?:return|result) type '(?P<wanted>[^']+)'",
+        rf"(?:incompatible [\w ]+ )?returning '(?P<given>[^']+)'{_AKA} from a function with (?:incompatible )?(?:return"
+        r"|result) type '(?P<wanted>[^']+)'",
         says="`{function}` is declared to return {wanted:a}, but this returns {given:a}.",
         example='return "done";',
     ),
     message(
         "not-a-number",
         r"used (?:struct|union|array).* where scalar is required|statement requires expression of scalar type",
-        r"wrong type argument to|invalid argument type|(?:pointer|aggregate) value used where|cannot convert to a pointer",
+        r"wrong type argument to|invalid argument type|(?:pointer|aggregate) value used where"
+        r"|cannot convert to a pointer",
         r"conversion to non-scalar type|pointer cannot be cast|operand of type .* (?:where arithmetic|cannot be cast)",
-        says="A plain number is needed here, but this value is of another sort, such as a struct, an array or a pointer.",
+        says="A plain number is needed here, but this value is of another sort, such as a struct, an array or a "
+        "pointer.",
         example="struct point { int x; } p = {0};\nif (p) a = 1;",
     ),
     message(
         "switch-not-integer",
         r"switch quantity not an integer|statement requires expression of integer type",
-        says="`switch` works only on whole numbers and single characters. For text or decimals, use `if` and `else if`.",
+        says="`switch` works only on whole numbers and single characters. "
+        "For text or decimals, use `if` and `else if`.",
         example="switch (1.5) { default: a = 1; }",
     ),
     message(
@@ -224,7 +261,7 @@ MESSAGES = (
         says="This `switch` already has the same label above. Each may appear once.",
         example="switch (a) { case 1: b = 1; break; case 1: b = 2; }",
     ),
-)  # fmt: skip
+)
 
 
 @mistake("bad-operands", example='scanf("%d" &a);')
@@ -236,7 +273,10 @@ def comma_missing_before_address(site: Site) -> str | None:
         wanted = "`, &`" if site["called"].endswith("scanf") else "`,`"
         return f"`%` belongs inside the format. Before `{site['right']}`, write {wanted} instead."
     if "*" in site["first"] or "[" in site["first"] or code[at] == "&":
-        return f"A `,` is missing before `{code[at]}{site['right']}`. Without it, `{code[at]}` is read as arithmetic on two values."
+        return (
+            f"A `,` is missing before `{code[at]}{site['right']}`. "
+            f"Without it, `{code[at]}` is read as arithmetic on two values."
+        )
     return None
 
 
@@ -244,11 +284,17 @@ def comma_missing_before_address(site: Site) -> str | None:
 def whole_number_operator(site: Site) -> str | None:
     sign = site["sign"] or site["here"]
     if sign == "^":
-        return f"In C, `^` does not raise to a power. Multiply, or call `pow({site['left'] or 'x'}, {site['right'] or 'n'})` from `math.h`."
+        return (
+            "In C, `^` does not raise to a power. "
+            f"Multiply, or call `pow({site['left'] or 'x'}, {site['right'] or 'n'})` from `math.h`."
+        )
     decimal = next((side for side in ("first", "second") if site[side] in ("float", "double", "long double")), None)
     if sign == "%" and decimal:
         which = "left" if decimal == "first" else "right"
-        return f"`%` works only on whole numbers, but the value on its {which} is {article(site[decimal])}. Use `int`, or `fmod` from `math.h`."
+        return (
+            f"`%` works only on whole numbers, but the value on its {which} is {article(site[decimal])}. "
+            "Use `int`, or `fmod` from `math.h`."
+        )
     if sign in ("<<", ">>") and decimal:
         return f"`{sign}` shifts the bits of whole numbers. To compare, write a single `{sign[0]}`."
     return None
@@ -303,7 +349,10 @@ def plain_variable_with_index(site: Site) -> Advice | None:
     if not (found := code.lookup(name, site.diagnostic.start)) or code[site.at] != "[":
         return None
     index = code.index(found.start)
-    text = f"`{name}` is declared on line {code.line(index)} as one `{found.type}`, not an array. Declare it as `{name}[...]`, or leave out the index."
+    text = (
+        f"`{name}` is declared on line {code.line(index)} as one `{found.type}`, not an array. "
+        f"Declare it as `{name}[...]`, or leave out the index."
+    )
     return Advice(text)
 
 
@@ -337,7 +386,10 @@ def result_of_void_function(site: Site) -> Advice | None:
     for index in code.on_line(site.line):
         found = code.lookup(code[index], site.diagnostic.start, function=True) if code[index + 1] == "(" else None
         if found and found.type == "void" and found.start != code.start(index):
-            text = f"`{found.name}` is `void`, so it gives no value to use here. Call it on a line of its own, or make it return one."
+            text = (
+                f"`{found.name}` is `void`, so it gives no value to use here. "
+                "Call it on a line of its own, or make it return one."
+            )
             return Advice(text, site.mark(code.index(found.start), f"`{found.name}` is declared `void` here"))
     return None
 
@@ -353,7 +405,10 @@ def function_used_as_variable(site: Site) -> str | None:
         return None
     if site.kind == "not-an-array":
         return f"`{name}` is a function, not an array. It is called with parentheses: `{name}(...)`."
-    return f"`{name}` is a function, so nothing can be stored in it. Use a variable with another name, and `return` the result."
+    return (
+        f"`{name}` is a function, so nothing can be stored in it. "
+        "Use a variable with another name, and `return` the result."
+    )
 
 
 @mistake("wrong-arguments", example="puts(a);")
@@ -371,7 +426,10 @@ def argument_of_other_type(site: Site) -> str | None:
     function, value = code[opener - 1], code.quote(argument[0], argument[-1])
     wanted = wanted.removesuffix("restrict").strip()
     if function in ("printf", "scanf") and argument[0] == opener + 1:
-        return f'`{function}` takes a format in double quotes first, as in `{function}("%d", ...)`, but `{value}` is {article(given)}.'
+        return (
+            f'`{function}` takes a format in double quotes first, as in `{function}("%d", ...)`, but `{value}` is '
+            f"{article(given)}."
+        )
     hint = f" To pass its address, write `&{value}`." if wanted == f"{given} *" and value.isidentifier() else ""
     return f"`{function}` takes {article(wanted)} here, but `{value}` is {article(given)}.{hint}"
 
@@ -384,4 +442,7 @@ def text_for_character(site: Site) -> str | None:
         return None
     if len(text) == 3:
         return f"Double quotes make a string. One character goes in single quotes: `'{text[1]}'`."
-    return f"{article(site['wanted']).capitalize()} cannot hold the text `{text[:40]}`. Text needs a `char` array, as in `char name[50]`."
+    return (
+        f"{article(site['wanted']).capitalize()} cannot hold the text `{text[:40]}`. "
+        "Text needs a `char` array, as in `char name[50]`."
+    )

@@ -6,27 +6,30 @@ MESSAGES = (
     message(
         "assignment-in-condition",
         r"suggest parentheses around assignment|using the result of an assignment as a condition",
-        says="This condition stores a value with `=`. To compare, write `==`; if storing is meant, add a second pair of parentheses.",
+        says="This condition stores a value with `=`. "
+        "To compare, write `==`; if storing is meant, add a second pair of parentheses.",
         example="if (a = getchar()) b = 1;",
     ),
     message(
         "string-comparison",
         r"comparison with string literal|result of comparison against a string literal|comparison between two arrays",
         r"array comparison always evaluates",
-        says="This compares where arrays are stored, not what they hold. Use `strcmp` for text, and a loop for other arrays.",
+        says="This compares where arrays are stored, not what they hold. "
+        "Use `strcmp` for text, and a loop for other arrays.",
         example='char *word = "";\nif (word + 1 == "no") a = 1;',
     ),
     message(
         "empty-body",
         r"suggest braces around empty body|\w+ (?:statement|loop) has empty body",
         says="The `;` straight after this condition is its whole body. If that is meant, write `{{ }}` instead.",
-        example='int main(int n, char **words) { if (n) ; else ; return 0; }',
+        example="int main(int n, char **words) { if (n) ; else ; return 0; }",
     ),
     message(
         "misleading-indentation",
-        r"this '(?P<word>\w+)' clause does not guard|misleading indentation; statement is not part of the previous '(?P<other>\w+)'",
+        r"this '(?P<word>\w+)' clause does not guard"
+        r"|misleading indentation; statement is not part of the previous '(?P<other>\w+)'",
         says="Without braces, an `if` or a loop covers only the one statement after it, however the rest is indented.",
-        example='int main(int n, char **words) {\n    if (n)\n        n++;\n        n++;\n}',
+        example="int main(int n, char **words) {\n    if (n)\n        n++;\n        n++;\n}",
     ),
     message(
         "uninitialized-variable",
@@ -37,9 +40,13 @@ MESSAGES = (
     ),
     message(
         "missing-return",
-        r"control reaches end of non-void function|non-void function does not return a value|no return statement in function",
-        says=("`{function}` can reach its end without returning a value. Every path through it needs a `return`, or make it `void`.",
-              "This function can reach its end without returning a value."),
+        r"control reaches end of non-void function|non-void function does not return a value"
+        r"|no return statement in function",
+        says=(
+            "`{function}` can reach its end without returning a value. "
+            "Every path through it needs a `return`, or make it `void`.",
+            "This function can reach its end without returning a value.",
+        ),
         example="int sign(int n) { if (n > 0) return 1; }\nint main(void) { return 0; }",
     ),
     message(
@@ -51,19 +58,22 @@ MESSAGES = (
     message(
         "return-in-void",
         r"'return' with a value, in function returning void|void function '\w+' should not return",
-        says="`{function}` is `void`, so it cannot return a value. Write `return;`, or give the function a result type.",
+        says="`{function}` is `void`, so it cannot return a value. "
+        "Write `return;`, or give the function a result type.",
         example="void show(void) { return 1; }\nint main(void) { return 0; }",
     ),
     message(
         "missing-type",
         r"return type defaults to 'int'|type (?:of '\w+' )?defaults to 'int'|type specifier missing",
-        r"parameter '\w+' was not declared|parameter names \(without types\)|a parameter list without types|a type specifier is required",
+        r"parameter '\w+' was not declared|parameter names \(without types\)|a parameter list without types"
+        r"|a type specifier is required",
         says="`{here}` has no type in front of it. Give it one, such as `int`.",
         example="main(void) { return 0; }",
     ),
     message(
         "main-signature",
-        r"return type of 'main' is not 'int'|'main' must return 'int'|(?:first|second) (?:argument|parameter) of 'main'|'main' takes only",
+        r"return type of 'main' is not 'int'|'main' must return 'int'|(?:first|second) (?:argument|parameter) of 'main'"
+        r"|'main' takes only",
         says="`main` is written `int main(void)` or `int main(int argc, char *argv[])`.",
         example="void main(void) { }",
     ),
@@ -77,9 +87,11 @@ MESSAGES = (
     ),
     message(
         "no-effect",
-        r"statement with no effect|value computed is not used|(?:left|right)-hand operand of comma|left operand of comma",
+        r"statement with no effect|value computed is not used|(?:left|right)-hand operand of comma"
+        r"|left operand of comma",
         r"(?:expression|\w+ comparison) result unused",
-        says="Part of this is worked out and then thrown away. To store a value use `=`; to join conditions use `&&`, not `,`.",
+        says="Part of this is worked out and then thrown away. "
+        "To store a value use `=`; to join conditions use `&&`, not `,`.",
         example="a == 1;",
     ),
     message(
@@ -92,7 +104,8 @@ MESSAGES = (
     message(
         "unclear-precedence",
         r"suggest parentheses around|'&&' within '\|\|'|\S+ has lower precedence than|logical not is only applied",
-        says="These operators may not be worked out in the order you expect (`&&` goes before `||`). Add parentheses to show the order.",
+        says="These operators may not be worked out in the order you expect (`&&` goes before `||`). "
+        "Add parentheses to show the order.",
         example="if (a || b && a > 2) b = 1;",
     ),
     message(
@@ -110,13 +123,15 @@ MESSAGES = (
     message(
         "pointer-comparison",
         r"(?:ordered )?comparison (?:between pointer and|of pointer with|of distinct pointer)",
-        says="One side of this comparison is an array or pointer and the other is not of that type. An index or a `*` may be missing.",
+        says="One side of this comparison is an array or pointer and the other is not of that type. "
+        "An index or a `*` may be missing.",
         example="int c[2] = {0};\nif (c == 1) a = 1;",
     ),
     message(
         "unknown-escape",
         r"unknown escape sequence|'?\\x'? used with no following hex|incomplete universal character name",
-        says="A `\\` in quotes starts a code such as `\\n`, and this one is not known. A backslash itself is `\\\\`, and a printed `%` is `%%`.",
+        says="A `\\` in quotes starts a code such as `\\n`, and this one is not known. "
+        "A backslash itself is `\\\\`, and a printed `%` is `%%`.",
         example='puts("C:\\data");',
     ),
     message(
@@ -128,13 +143,15 @@ MESSAGES = (
     message(
         "local-address-returned",
         r"function (?:may )?returns? address of local variable|address of stack memory associated with",
-        says="This returns the address of a variable that stops existing when `{function}` ends. Use `malloc`, or let the caller pass the array.",
+        says="This returns the address of a variable that stops existing when `{function}` ends. "
+        "Use `malloc`, or let the caller pass the array.",
         example="int *make(void) { int cells[3] = {0}; return cells; }\nint main(void) { return 0; }",
     ),
     message(
         "too-many-initializers",
         r"excess elements in \w+ initializer|initializer-string for (?:char )?array",
-        says="There are more starting values than there is room for. Text also needs one place for its closing `'\\0'`.",
+        says="There are more starting values than there is room for. "
+        "Text also needs one place for its closing `'\\0'`.",
         example="int pair[2] = {1, 2, 3};",
     ),
     message(
@@ -145,41 +162,48 @@ MESSAGES = (
     ),
     message(
         "sizeof-parameter",
-        r"'?sizeof'? on array function parameter|.*(?:does not compute the number of array|will return the size of the pointer)",
-        says="An array parameter is only a pointer, so `sizeof` does not give the array's size. Pass its length as another argument.",
+        r"'?sizeof'? on array function parameter|.*(?:does not compute the number of array"
+        r"|will return the size of the pointer)",
+        says="An array parameter is only a pointer, so `sizeof` does not give the array's size. "
+        "Pass its length as another argument.",
         example="int size(int values[]) { return sizeof(values); }\nint main(void) { return 0; }",
     ),
     message(
         "unsequenced-change",
         r"operation on '(?P<name>[^']+)' may be undefined",
         r"(?:multiple )?unsequenced modifications? (?:and access )?to '(?P<name>\w+)'",
-        says="`{name}` is changed and also used elsewhere in one statement, so the result is unpredictable. `{name}++` changes it without any `=`.",
+        says="`{name}` is changed and also used elsewhere in one statement, so the result is unpredictable. "
+        "`{name}++` changes it without any `=`.",
         example="a = a++;",
     ),
     message(
         "number-too-large",
         r"(?:integer )?overflow in|integer (?:constant|literal) is too large|implicit conversion from .* changes value",
-        says="This number does not fit in its type, so its value changes. Use a wider type, such as `long long` or `double`.",
+        says="This number does not fit in its type, so its value changes. "
+        "Use a wider type, such as `long long` or `double`.",
         example="a = 2147483647 + 1;",
     ),
     message(
         "character-as-index",
         r"array subscript (?:has|is of) type 'char'",
-        says="A `char` can be negative, which would be outside the array. Use an `int` or `unsigned char` as the index.",
+        says="A `char` can be negative, which would be outside the array. "
+        "Use an `int` or `unsigned char` as the index.",
         example="int seen[256] = {0};\nchar letter = 'x';\na = seen[letter];",
     ),
     message(
         "always-true",
         r"the (?:address of .* will always evaluate|comparison will always evaluate)|address of (?:function|array)",
         r"self-comparison always evaluates",
-        says="This test always gives the same answer. A function needs `(...)` to be called, and an array needs an index.",
+        says="This test always gives the same answer. "
+        "A function needs `(...)` to be called, and an array needs an index.",
         example="if (getchar) a = 1;",
     ),
     message(
         "signed-comparison",
         r"comparison of integer(?:s| expressions) of different sign|comparison between signed and unsigned",
-        says="A signed number is compared with an unsigned one, which goes wrong if it is negative. Give both the same type, such as `size_t`.",
-        example='int main(int n, char **words) { return n < sizeof words; }',
+        says="A signed number is compared with an unsigned one, which goes wrong if it is negative. "
+        "Give both the same type, such as `size_t`.",
+        example="int main(int n, char **words) { return n < sizeof words; }",
     ),
     message(
         "extra-after-directive",
@@ -190,8 +214,9 @@ MESSAGES = (
     message(
         "wrong-absolute-value",
         r"'abs' argument 1 promotes to|using integer absolute value function",
-        says="`abs` works on whole numbers and drops any decimals. For a `float` or `double`, use `fabs` from `math.h`.",
-        example='#include <stdlib.h>\nint main(void) { return abs(1.5); }',
+        says="`abs` works on whole numbers and drops any decimals. "
+        "For a `float` or `double`, use `fabs` from `math.h`.",
+        example="#include <stdlib.h>\nint main(void) { return abs(1.5); }",
     ),
     message(
         "comment-in-comment",
@@ -199,4 +224,4 @@ MESSAGES = (
         says="Comments do not nest. An earlier comment may be missing its `*/`, and so hides the code up to here.",
         example="/* first\na = 1; /* second */",
     ),
-)  # fmt: skip
+)

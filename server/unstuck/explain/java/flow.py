@@ -8,7 +8,8 @@ MESSAGES = (
     message(
         "missing-return",
         r"missing return statement",
-        says="This method can reach its end without returning a value. Add a `return` for the case when no `if` or loop above returns.",
+        says="This method can reach its end without returning a value. "
+        "Add a `return` for the case when no `if` or loop above returns.",
         example="class Main { int size() { } }",
     ),
     message(
@@ -32,7 +33,8 @@ MESSAGES = (
     message(
         "return-outside-method",
         r"return outside method|initializer must be able to complete normally",
-        says="This `return` is in a block that belongs to no method. Check for a `;` between a method's header and its `{{`.",
+        says="This `return` is in a block that belongs to no method. "
+        "Check for a `;` between a method's header and its `{{`.",
         example="class Main { { return; } }",
     ),
     message(
@@ -45,8 +47,11 @@ MESSAGES = (
     message(
         "unhandled-exception",
         r"unreported exception (?P<name>[^\s;]+)",
-        says=("This can throw {name:a}, which must be dealt with. Put it in a `try` with a `catch`, or add `throws {name}` to `{function}`.",
-              "This can throw {name:a}, which must be caught or declared with `throws`."),
+        says=(
+            "This can throw {name:a}, which must be dealt with. "
+            "Put it in a `try` with a `catch`, or add `throws {name}` to `{function}`.",
+            "This can throw {name:a}, which must be caught or declared with `throws`.",
+        ),
         example="Thread.sleep(10);",
     ),
     message(
@@ -58,7 +63,8 @@ MESSAGES = (
     message(
         "changing-captured-variable",
         r"local variables? .*(?:must be|needs to be declared) final",
-        says="A lambda or inner class can only use a local variable that never changes, and `{here}` does. Copy it into a new variable first.",
+        says="A lambda or inner class can only use a local variable that never changes, and `{here}` does. "
+        "Copy it into a new variable first.",
         example="a++;\nRunnable show = () -> System.out.println(a);",
     ),
     message(
@@ -73,7 +79,7 @@ MESSAGES = (
         says="The `;` straight after this condition is its whole body. If that is meant, write `{{ }}` instead.",
         example="if (a > b);",
     ),
-)  # fmt: skip
+)
 
 
 @mistake("missing-return", example="class Main {\n    int sign(int n) {\n        if (n > 0) return 1;\n    }\n}")
@@ -86,7 +92,10 @@ def path_without_return(site: Site) -> str | None:
     promise = f"`{found.name}` must return {article(found.type)}"
     if "return" not in code.texts[code.partner[site.at] : site.at]:
         return f"{promise}, but it has no `return`. Add one, or make the method `void`."
-    return f"{promise}, but it can reach this `}}` without doing so. Add a `return` for when no `if` or loop above returns."
+    return (
+        f"{promise}, but it can reach this `}}` without doing so. "
+        "Add a `return` for when no `if` or loop above returns."
+    )
 
 
 @mistake("uninitialized-variable", example="int total;\ntotal += a;")
@@ -96,7 +105,10 @@ def declared_without_value(site: Site) -> Advice | None:
     if found is None or found.kind != "variable":
         return None
     index = code.index(found.start)
-    text = f"`{name}` is declared on line {code.line(index)} without a value, and may still have none here. Give it a starting value."
+    text = (
+        f"`{name}` is declared on line {code.line(index)} without a value, and may still have none here. "
+        "Give it a starting value."
+    )
     if code[index + 1] == "=":
         text = f"`{name}` is used to work out its own starting value, before it has one."
     return Advice(text, site.mark(index, f"`{name}` is declared here"))
@@ -109,5 +121,8 @@ def statement_after_exit(site: Site) -> Advice | None:
     before = code.statement_start(start - 1)
     if code[start - 1] != ";" or code[before] not in ("return", "throw", "break", "continue"):
         return None
-    text = f"This can never run, because the `{code[before]}` on line {code.line(before)} always leaves first. Move it above that line."
+    text = (
+        f"This can never run, because the `{code[before]}` on line {code.line(before)} always leaves first. "
+        "Move it above that line."
+    )
     return Advice(text, site.mark(before, "The code leaves here"))

@@ -58,14 +58,18 @@ MESSAGES = (
     message(
         "unknown-package",
         r"package (?P<name>\S+) does not exist",
-        says="There is no package called `{name}`. Check its spelling; a library's jar goes in a `lib` folder beside your code.",
+        says="There is no package called `{name}`. "
+        "Check its spelling; a library's jar goes in a `lib` folder beside your code.",
         example="import java.utils.Scanner;\nclass Main { }",
     ),
     message(
         "declared-twice",
         r"(?P<sort>variable|method|constructor|class) (?P<name>[\w$]+)(?P<given>\(.*?\))? is already defined",
         r"duplicate (?P<sort>class)(?:: (?P<name>\S+))?",
-        says=("The {sort} `{name}` is defined twice. Rename one, or remove it.", "This {sort} is defined twice. Rename one, or remove it."),
+        says=(
+            "The {sort} `{name}` is defined twice. Rename one, or remove it.",
+            "This {sort} is defined twice. Rename one, or remove it.",
+        ),
         example="class Main { }\nclass Main { }",
     ),
     message(
@@ -77,16 +81,18 @@ MESSAGES = (
     message(
         "unreadable-class",
         r"cannot access (?P<name>\S+)",
-        says="Java found a file for `{name}` but not that class inside it. Check that `{name}.java` declares `{name}`, in the right package, and compiles.",
+        says="Java found a file for `{name}` but not that class inside it. "
+        "Check that `{name}.java` declares `{name}`, in the right package, and compiles.",
         example="",
     ),
     message(
         "ambiguous-name",
         r"reference to (?P<name>\S+) is ambiguous",
-        says="`{name}` could mean two different things here. Import the one you want by its full name, or give the argument a definite type.",
+        says="`{name}` could mean two different things here. "
+        "Import the one you want by its full name, or give the argument a definite type.",
         example="System.out.println(null);",
     ),
-)  # fmt: skip
+)
 
 
 def _name(site: Site) -> int:
@@ -106,7 +112,7 @@ def _is_type(code: Code, name: int) -> bool:
 @mistake("undeclared-name", "unknown-package", example="Scanner keys = null;")
 def missing_import(site: Site) -> Advice | None:
     name = site["name"] or site["here"]
-    if name not in _IMPORTS or site.code[site.at] == "." and site.kind == "undeclared-name":
+    if name not in _IMPORTS or (site.code[site.at] == "." and site.kind == "undeclared-name"):
         return None
     text = f"`{name}` must be imported. Add `import {_IMPORTS[name]}.{name};` at the top of the file."
     return Advice(text, top_of_file(site, "The `import` belongs here"))
@@ -138,7 +144,10 @@ def length_or_size(site: Site) -> str | None:
     if holder.partition("<")[0].endswith(("List", "Map", "Set")):
         return f"`{whole}` is {article(holder)}, so its length is `{whole}.size()`."
     if not holder:
-        return f"`{whole}` has no `{code.quote(name, name + 2 * (code[name + 1] == '('))}`. An array has `.length`, a `String` has `.length()` and a list has `.size()`."
+        return (
+            f"`{whole}` has no `{code.quote(name, name + 2 * (code[name + 1] == '('))}`. "
+            "An array has `.length`, a `String` has `.length()` and a list has `.size()`."
+        )
     return None
 
 
@@ -167,7 +176,7 @@ def constructor_without_new(site: Site) -> str | None:
     if (
         code[at + 1] == "("
         and code[at - 1] != "new"
-        and (known or code[code.statement_start(at)] == code[at] != code[at].lower() and code[at - 1] == "=")
+        and (known or (code[code.statement_start(at)] == code[at] != code[at].lower() and code[at - 1] == "="))
     ):
         return f"To make {article(code[at])}, put `new` in front: `new {code[at]}(...)`."
     return None
@@ -219,7 +228,10 @@ def never_declared(site: Site) -> str | None:
             f"{holder} has no {'method' if called else 'field'} called `{name}`. Check its spelling against the class."
         )
     if site["sort"] == "class" or (_is_type(code, index) and not called):
-        return f"No class called `{name}` is known here. Check its spelling, import it, or put `{name}.java` beside this file."
+        return (
+            f"No class called `{name}` is known here. "
+            f"Check its spelling, import it, or put `{name}.java` beside this file."
+        )
     if called:
         found = code.lookup(name, site.diagnostic.start)
         if found and found.kind != "type":
@@ -231,7 +243,10 @@ def never_declared(site: Site) -> str | None:
                 else f"`{name} * (...)`"
             )
             return f"`{name}` is {article(found.type)}, not a method, so `(` cannot follow it. Did you mean {how}?"
-        return f"This class has no method called `{name}`. Check its spelling; a method of another class needs an object or class name in front."
+        return (
+            f"This class has no method called `{name}`. "
+            "Check its spelling; a method of another class needs an object or class name in front."
+        )
     how = (
         f"write `for (int {name} = ...`"
         if code[index - 2] == "for"
@@ -254,7 +269,13 @@ def declared_again(site: Site) -> Advice | None:
             f"There is already a method `{name}{site['given']}`{where}. Rename one, or give them different parameters."
         )
     elif same and same[-1].kind == "parameter":
-        text = f"`{name}` is already a parameter of this method. Use it without declaring it again, or choose another name."
+        text = (
+            f"`{name}` is already a parameter of this method. "
+            "Use it without declaring it again, or choose another name."
+        )
     else:
-        text = f"`{name}` is already declared{where}. To change its value leave out the type; for a new variable choose another name."
+        text = (
+            f"`{name}` is already declared{where}. "
+            "To change its value leave out the type; for a new variable choose another name."
+        )
     return Advice(text)

@@ -18,7 +18,7 @@ _DECIMAL = ("double", "float", "Double", "Float")
 _LETTER = {
     **dict.fromkeys(_WHOLE, "d"),
     **dict.fromkeys(_DECIMAL, "f"),
-    **{"char": "c", "Character": "c", "boolean": "b", "Boolean": "b", "String": "s"},
+    "char": "c", "Character": "c", "boolean": "b", "Boolean": "b", "String": "s",
 }
 _ACCEPTS = {
     **dict.fromkeys("dxXo", _WHOLE),
@@ -66,7 +66,10 @@ def _comparison(code: Code, sign: int, left: Node, right: Node) -> Slip:
     before, between = "!" * (code[sign] == "!=") + "(" * wrap, ")" * wrap + ".equals("
     edits = (*([Edit(start, start, before)] if before else []), Edit(middle, resume, between), Edit(end, end, ")"))
     fixed = f"{before}{code.quote(code.index(start), sign - 1)}{between}{code.quote(sign + 1, code.index(end - 1))})"
-    text = f"`{code[sign]}` asks whether two strings are the same object, not whether they have the same letters. Write `{fixed}`."
+    text = (
+        f"`{code[sign]}` asks whether two strings are the same object, not whether they have the same letters. "
+        f"Write `{fixed}`."
+    )
     fixes = (Suggestion("Compare with `equals`", edits),)
     span = code.start(sign), code.end(sign)
     return Slip("string-comparison", span, (start, end), f"strings compared with '{code[sign]}'", text, fixes)
@@ -123,7 +126,10 @@ def _format(code: Code, literal: int, values: list[range], cover: tuple[int, int
         )
     may_be_array = len(values) == 1 and types[0] not in _LETTER
     if len(conversions) != len(values) and not (may_be_array and conversions):
-        text = f"This format has {count(len(conversions), '`%` code')}, but is given {count(len(values), 'value')}. Each code needs exactly one."
+        text = (
+            f"This format has {count(len(conversions), '`%` code')}, but is given {count(len(values), 'value')}. "
+            "Each code needs exactly one."
+        )
         yield Slip(
             "format-count",
             (code.start(literal), code.end(literal)),

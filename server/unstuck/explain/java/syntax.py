@@ -12,14 +12,18 @@ MESSAGES = (
     message(
         "missing-semicolon",
         r"';' expected",
-        says=("Java expected this statement to end with `;` after `{before}`, but `{here}` comes next.", "A `;` is missing after `{before}`."),
+        says=(
+            "Java expected this statement to end with `;` after `{before}`, but `{here}` comes next.",
+            "A `;` is missing after `{before}`.",
+        ),
         example="int c + 1;",
         syntax=True,
     ),
     message(
         "outside-class",
         r"class, (?:method, )?interface,(?: enum,)? or (?:enum|record) expected|class, method, or field",
-        r"(?:unnamed|implicitly declared) classes|compact source file does not have main|statement not expected outside",
+        r"(?:unnamed|implicitly declared) classes|compact source file does not have main"
+        r"|statement not expected outside",
         says="`{here}` is outside any class. Only `package`, then `import` lines, then classes can stand here.",
         example="class Main { }\nimport java.util.List;",
         syntax=True,
@@ -34,7 +38,8 @@ MESSAGES = (
     message(
         "not-a-statement",
         r"not a statement",
-        says="`{expression}` does nothing on its own. A statement declares a variable, stores a value with `=`, or calls a method with `(...)`.",
+        says="`{expression}` does nothing on its own. "
+        "A statement declares a variable, stores a value with `=`, or calls a method with `(...)`.",
         example="a;",
         syntax=True,
     ),
@@ -48,7 +53,10 @@ MESSAGES = (
     message(
         "missing-closing-parenthesis",
         r"'\)'(?: or ',')? expected|',', '\)', or '\[' expected",
-        says=("After `{before}` Java expected a `,` or a closing `)`, but found `{here}`.", "A `)` is missing after `{before}`."),
+        says=(
+            "After `{before}` Java expected a `,` or a closing `)`, but found `{here}`.",
+            "A `)` is missing after `{before}`.",
+        ),
         example="a = Math.abs(b : 2);",
         syntax=True,
     ),
@@ -76,7 +84,10 @@ MESSAGES = (
     message(
         "missing-opening-parenthesis",
         r"'\(' expected",
-        says=("A `(` should come after `{before}`. A method needs `(...)` even when it takes nothing.", "A `(` is missing here."),
+        says=(
+            "A `(` should come after `{before}`. A method needs `(...)` even when it takes nothing.",
+            "A `(` is missing here.",
+        ),
         example="class Main { void run { } }",
         syntax=True,
     ),
@@ -90,14 +101,16 @@ MESSAGES = (
     message(
         "missing-return-type",
         r"invalid method declaration; return type required",
-        says="`{here}` needs a result type before its name, such as `void`. A constructor has none, but must have exactly its class's name.",
+        says="`{here}` needs a result type before its name, such as `void`. "
+        "A constructor has none, but must have exactly its class's name.",
         example="class Main { static run() { } }",
         syntax=True,
     ),
     message(
         "missing-closing-bracket",
         r"'\]' expected",
-        says="After `{before}` Java expected `]`. An array is made like this: `int[] values = new int[10];` or `= {{1, 2, 3}};`.",
+        says="After `{before}` Java expected `]`. An array is made like this: "
+        "`int[] values = new int[10];` or `= {{1, 2, 3}};`.",
         example="int[] c = new int[2, 3];",
         syntax=True,
     ),
@@ -111,14 +124,16 @@ MESSAGES = (
     message(
         "missing-angle-bracket",
         r"> (?:or ',' )?expected|'>' (?:or ',' )?expected",
-        says="The `<` before this is read as starting a type, as in `List<String>`, and needs its `>`. A comparison cannot stand here.",
+        says="The `<` before this is read as starting a type, as in `List<String>`, and needs its `>`. "
+        "A comparison cannot stand here.",
         example="class Main { java.util.List<String names; }",
         syntax=True,
     ),
     message(
         "missing-case",
         r"case, default, or '\}' expected",
-        says="Inside a `switch`, every statement comes after a label such as `case 1:`, but `{here}` has none before it.",
+        says="Inside a `switch`, every statement comes after a label such as `case 1:`, but `{here}` has none before "
+        "it.",
         example="switch (a) { b = 1; }",
         syntax=True,
     ),
@@ -132,7 +147,8 @@ MESSAGES = (
     message(
         "declaration-as-body",
         r"variable declaration not allowed here",
-        says="A declaration cannot be the whole body of an `if` or a loop. Add braces, or leave out the type if `{here}` already exists.",
+        says="A declaration cannot be the whole body of an `if` or a loop. "
+        "Add braces, or leave out the type if `{here}` already exists.",
         example="if (a > b) int c = 1;",
         syntax=True,
     ),
@@ -181,8 +197,10 @@ MESSAGES = (
     message(
         "illegal-character",
         r"illegal character|unmappable character",
-        says=("`{here}` has no meaning in Java. Remove it, or put it inside quotes or a comment, which starts with `//`.",
-              "This line has a character that Java does not accept. Retype it."),
+        says=(
+            "`{here}` has no meaning in Java. Remove it, or put it inside quotes or a comment, which starts with `//`.",
+            "This line has a character that Java does not accept. Retype it.",
+        ),
         example="# the total",
         syntax=True,
     ),
@@ -231,7 +249,8 @@ MESSAGES = (
     message(
         "missing-colon",
         r"'?:'? (?:or -> )?expected",
-        says="A `:` should come after `{before}`. A `case` label ends with one, and each `?` needs one: `test ? yes : no`.",
+        says="A `:` should come after `{before}`. A `case` label ends with one, and each `?` needs one: "
+        "`test ? yes : no`.",
         example="a = b > 0 ? 1;",
         syntax=True,
     ),
@@ -252,7 +271,8 @@ MESSAGES = (
     message(
         "number-too-large",
         r"integer number too large",
-        says="`{here}` does not fit in an `int`. Add `L` to make it a `long`; and a number that starts with `0` is read in base 8.",
+        says="`{here}` does not fit in an `int`. "
+        "Add `L` to make it a `long`; and a number that starts with `0` is read in base 8.",
         example="long c = 9000000000;",
         syntax=True,
     ),
@@ -266,21 +286,24 @@ MESSAGES = (
     message(
         "unknown-escape",
         r"illegal (?:escape character|unicode escape)",
-        says="A `\\` in quotes starts a code such as `\\n`, and this one is not known. A backslash itself is written `\\\\`.",
+        says="A `\\` in quotes starts a code such as `\\n`, and this one is not known. "
+        "A backslash itself is written `\\\\`.",
         example='String c = "C:\\data";',
         syntax=True,
     ),
     message(
         "try-without-catch",
         r"'try' without 'catch'|'(?:catch|finally)' without 'try'",
-        says="A `try {{ ... }}` must be followed straight away by its `catch (...) {{ ... }}` or `finally`. Check the braces between them.",
+        says="A `try {{ ... }}` must be followed straight away by its `catch (...) {{ ... }}` or `finally`. "
+        "Check the braces between them.",
         example="try { a = 1; }",
         syntax=True,
     ),
     message(
         "void-variable",
         r"'void' type not allowed here",
-        says="This uses the result of a `void` method, which gives none. Call it on a line of its own, or make it return a value.",
+        says="This uses the result of a `void` method, which gives none. "
+        "Call it on a line of its own, or make it return a value.",
         example='System.out.println("a" + System.out.println());',
     ),
     message(
@@ -289,7 +312,7 @@ MESSAGES = (
         says="This feature needs a newer version of Java than the one that the compiler is set to.",
         example="Object c = 1;\nswitch (c) { case Integer n -> a = n; default -> a = 0; }",
     ),
-)  # fmt: skip
+)
 
 
 def _is_class_body(code: Code, brace: int) -> bool:
@@ -314,7 +337,10 @@ def text_in_single_quotes(site: Site) -> Advice | None:
     for index in site.near:
         inside = code[index][1:-1]
         if code.kind(index) == "char" and len(inside) > 1 + inside.startswith("\\") and not inside.startswith("\\u"):
-            text = f'Single quotes hold only one character. Text goes in double quotes: `"{code.quote(index, index).strip(chr(39))}"`.'
+            text = (
+                "Single quotes hold only one character. Text goes in double quotes: "
+                f'`"{code.quote(index, index).strip(chr(39))}"`.'
+            )
             return Advice(text, reach=code.end(code.on_line(site.line)[-1]))
     return None
 
@@ -336,7 +362,10 @@ def header_without_body(site: Site) -> Advice | None:
     abstract = "abstract" in code.texts[start:name] or code[code.owner(code.parent(name)) - 1] == "interface"
     if abstract:
         return Advice(f"A `;` is missing after `{code.quote(name, at - 1)}`.")
-    text = f"The method `{code[name]}` needs its body between `{{` and `}}`, starting straight after `{code.quote(name, at - 1)}`."
+    text = (
+        f"The method `{code[name]}` needs its body between `{{` and `}}`, starting straight after "
+        f"`{code.quote(name, at - 1)}`."
+    )
     return Advice(text, reach=len(code.document.text) if code.brace_balance < 0 else -1)
 
 
@@ -347,7 +376,10 @@ def method_inside_method(site: Site) -> Advice | None:
     outer, name = code.function(start), _method_name(code, start)
     if outer < 0 or name is None or code[code.partner.get(name + 1, 0) + 1] not in ("{", "throws"):
         return None
-    text = f"The method `{code[name]}` is inside `{code[outer]}`, but methods cannot be nested. Close `{code[outer]}` with `}}` before it."
+    text = (
+        f"The method `{code[name]}` is inside `{code[outer]}`, but methods cannot be nested. "
+        f"Close `{code[outer]}` with `}}` before it."
+    )
     body = code.expression_end(code.partner[name + 1] + 1) + 1
     return Advice(text, reach=len(code.document.text) if code.brace_balance else code.end(code.partner.get(body, body)))
 
@@ -357,7 +389,10 @@ def modifier_on_local(site: Site) -> Advice | None:
     code, at = site.code, site.at
     if code[at] not in _ACCESS or code[at - 1] not in (";", "{", "}") or (outer := code.function(at)) < 0:
         return None
-    text = f"`{code[at]}` cannot be used inside the method `{code[outer]}`. Remove it, or move this declaration out into the class."
+    text = (
+        f"`{code[at]}` cannot be used inside the method `{code[outer]}`. "
+        "Remove it, or move this declaration out into the class."
+    )
     return Advice(text, reach=len(code.document.text))
 
 
@@ -372,7 +407,10 @@ def statement_outside_method(site: Site) -> Advice | None:
     )
     if not acts or not _is_class_body(code, code.parent(start)):
         return None
-    text = f"`{code.quote(start, code.expression_end(start))}` is outside any method, where only fields and methods can be declared."
+    text = (
+        f"`{code.quote(start, code.expression_end(start))}` is outside any method, where only fields and methods can "
+        "be declared."
+    )
     end = len(code.document.text) if code.brace_balance < 0 else code.end(code.expression_end(start) + 1)
     if code[start - 1] == "}" and start - 1 in code.partner:
         ended = (
@@ -428,7 +466,10 @@ def size_in_declaration(site: Site) -> Advice | None:
     typed = code[start] in PRIMITIVES or code[start].istitle()
     if not typed or code[bracket] != "[" or closer <= bracket + 1 or code.kind(name) != "name" or site.at > closer + 2:
         return None
-    text = f"An array's size goes after `new`: `{code[start]}[] {code[name]} = new {code[start]}{code.quote(bracket, closer)};`."
+    text = (
+        "An array's size goes after `new`: "
+        f"`{code[start]}[] {code[name]} = new {code[start]}{code.quote(bracket, closer)};`."
+    )
     return Advice(text, reach=code.end(code.expression_end(name) + 1))
 
 
@@ -437,7 +478,10 @@ def list_outside_declaration(site: Site) -> Advice | None:
     code, at = site.code, site.at
     if code[at] not in ("{", "[") or code[at - 1] not in ("=", "return", "(", ","):
         return None
-    text = "A list of values in `{ }` only works where the array is declared. Elsewhere, write `new int[] {...}` with the array's type."
+    text = (
+        "A list of values in `{ }` only works where the array is declared. "
+        "Elsewhere, write `new int[] {...}` with the array's type."
+    )
     if code[at] == "[":
         text = "A list of values goes in braces, not square brackets: `int[] values = {1, 2, 3};`."
     return Advice(text, reach=code.end(code.partner.get(at, at) + 1))

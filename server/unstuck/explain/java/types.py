@@ -25,35 +25,47 @@ _BOXES = {
 MESSAGES = (
     message(
         "lossy-conversion",
-        r"incompatible types: possible lossy conversion from (?P<given>\w+) to (?P<wanted>\w+)|possible loss of precision",
-        says=("`{expression}` is {given:a}, which may not fit in {wanted:a}. Use {given:a} here, or cut it down on purpose with `({wanted})`.",
-              "This value may not fit in the type that is needed here."),
+        r"incompatible types: possible lossy conversion from (?P<given>\w+) to (?P<wanted>\w+)"
+        r"|possible loss of precision",
+        says=(
+            "`{expression}` is {given:a}, which may not fit in {wanted:a}. "
+            "Use {given:a} here, or cut it down on purpose with `({wanted})`.",
+            "This value may not fit in the type that is needed here.",
+        ),
         example="a = 2.5 * b;",
     ),
     message(
         "return-in-void",
         r"incompatible types: unexpected return value|cannot return a value from method whose result type is void",
-        says=("`{function}` is `void` or a constructor, so it cannot return a value. Write `return;`, or give it a result type.",
-              "A `void` method cannot return a value."),
+        says=(
+            "`{function}` is `void` or a constructor, so it cannot return a value. "
+            "Write `return;`, or give it a result type.",
+            "A `void` method cannot return a value.",
+        ),
         example="return a;",
     ),
     message(
         "return-without-value",
         r"incompatible types: missing return value|missing return value",
-        says=("`{function}` is declared to return a value, so this `return` needs one.", "This `return` needs a value."),
+        says=(
+            "`{function}` is declared to return a value, so this `return` needs one.",
+            "This `return` needs a value.",
+        ),
         example="class Main { int size() { return; } }",
     ),
     message(
         "incompatible-types",
         r"(?:incompatible|inconvertible) types(?:: (?P<given>[^\n]+) cannot be converted to (?P<wanted>[^\n]+))?",
-        says="The type of this value is not the one that is needed here. Compare it with the declaration of the variable or method.",
+        says="The type of this value is not the one that is needed here. "
+        "Compare it with the declaration of the variable or method.",
         example="Object c = () -> 1;",
     ),
     message(
         "wrong-arguments",
         r"(?P<sort>method|constructor) (?P<name>\S+) in \w+ \S+ cannot be applied to given types;"
         r"(?:\s+required: (?P<wanted>[^\n]+)\s+found: +(?P<given>[^\n]+))?",
-        says="The arguments in this call do not match the parameters of the {sort} `{name}`. Check their number, order and types.",
+        says="The arguments in this call do not match the parameters of the {sort} `{name}`. "
+        "Check their number, order and types.",
         example='Math.sqrt("9");\nMath.sqrt();',
     ),
     message(
@@ -65,17 +77,21 @@ MESSAGES = (
     message(
         "not-assignable",
         r"unexpected type(?:\s+required: (?P<wanted>[^\n]+)\s+found: +(?P<given>[^\n]+))?",
-        says="`{expression}` needs a variable to store into, not a calculation or a call. The variable goes on the left of `=`.",
+        says="`{expression}` needs a variable to store into, not a calculation or a call. "
+        "The variable goes on the left of `=`.",
         example="a + 1 = b;",
     ),
     message(
         "bad-operands",
-        r"bad operand types for binary operator '(?P<sign>[^']+)'(?:\s+first type: +(?P<first>[^\n]+)\s+second type: (?P<second>[^\n]+))?",
+        r"bad operand types for binary operator '(?P<sign>[^']+)'(?:\s+first type: +(?P<first>[^\n]+)\s+second type: "
+        r"(?P<second>[^\n]+))?",
         r"incomparable types(?:: (?P<first>\S+) and (?P<second>\S+))?",
-        says=("`{here}` cannot be used between {first:a} and {second:a}.",
-              "`{sign}` cannot be used between `{left}` and `{right}`, because of their types.",
-              "`{sign}` cannot be used between values of these types.",
-              "The two sides of this comparison have different types, so they can never be equal."),
+        says=(
+            "`{here}` cannot be used between {first:a} and {second:a}.",
+            "`{sign}` cannot be used between `{left}` and `{right}`, because of their types.",
+            "`{sign}` cannot be used between values of these types.",
+            "The two sides of this comparison have different types, so they can never be equal.",
+        ),
         example="a = true * 2;",
     ),
     message(
@@ -87,8 +103,11 @@ MESSAGES = (
     message(
         "primitive-has-no-members",
         r"(?P<type>\S+) cannot be dereferenced",
-        says=("`{left}` is {type:a}, which has no methods or fields, so `.{right}` cannot follow it. Compare such values with `==`.",
-              "{type:a} has no methods or fields, so `.` cannot follow it."),
+        says=(
+            "`{left}` is {type:a}, which has no methods or fields, so `.{right}` cannot follow it. "
+            "Compare such values with `==`.",
+            "{type:a} has no methods or fields, so `.` cannot follow it.",
+        ),
         example="if (a.equals(b)) b = 1;",
     ),
     message(
@@ -100,7 +119,8 @@ MESSAGES = (
     message(
         "not-iterable",
         r"for-each not applicable to expression type",
-        says="A `for (... : ...)` loop needs an array or a collection after the `:`. For a `String`, use `.toCharArray()`.",
+        says="A `for (... : ...)` loop needs an array or a collection after the `:`. "
+        "For a `String`, use `.toCharArray()`.",
         example='for (char c : "word") a++;',
     ),
     message(
@@ -118,7 +138,8 @@ MESSAGES = (
     message(
         "wrong-type-arguments",
         r"wrong number of type arguments|type \S+ does not take parameters|cannot infer type",
-        says="Java cannot work out the types here. Check what stands between `<` and `>`; `var` needs a starting value with a clear type.",
+        says="Java cannot work out the types here. "
+        "Check what stands between `<` and `>`; `var` needs a starting value with a clear type.",
         example="java.util.Map<String> c;",
     ),
     message(
@@ -139,7 +160,7 @@ MESSAGES = (
         says="This divides by zero, which will stop the program with an `ArithmeticException`.",
         example="a = b / 0;",
     ),
-)  # fmt: skip
+)
 
 
 @mistake("incompatible-types", example='a = "12";')
@@ -158,7 +179,10 @@ def value_of_other_type(site: Site) -> str | None:
     elif code[opener] == "(" and code.kind(opener - 1) == "name":
         need = f"`{code[opener - 1]}` takes {article(wanted)} here"
     elif wanted == "boolean" and in_condition(code, site.at):
-        return f"A condition must be `true` or `false`, but `{site['expression']}` is {article(given)}. Compare it with something."
+        return (
+            f"A condition must be `true` or `false`, but `{site['expression']}` is {article(given)}. "
+            "Compare it with something."
+        )
     else:
         need = f"{article(wanted).replace('a', 'A', 1)} is needed here"
     hint = "Pick one element with `[...]`." if given == wanted + "[]" else _CONVERSIONS.get((given, wanted), "")
@@ -181,9 +205,10 @@ def arguments_differ(site: Site) -> Advice | None:
     header = f"{name}({', '.join(wanted)})"
     if code[site.at] not in ("new", "super", "this", name, ".") and site["sort"] == "constructor":
         return Advice(
-            f"The parent class's constructor `{header}` needs arguments. Start this class's constructor with `super(...)`."
+            f"The parent class's constructor `{header}` needs arguments. "
+            "Start this class's constructor with `super(...)`."
         )
-    if len(wanted) == len(given) or wanted[-1:] and wanted[-1].endswith("..."):
+    if len(wanted) == len(given) or (wanted[-1:] and wanted[-1].endswith("...")):
         text = f"`{name}` takes `({', '.join(wanted)})`, but this call gives it `({', '.join(given)})`."
     else:
         text = argument_count(header, len(wanted), len(given))
@@ -212,19 +237,34 @@ def assignment_to_call(site: Site) -> str | None:
 def comparison_of_wrong_things(site: Site) -> str | None:
     sign, types = site["here"], (site["first"], site["second"])
     if sign in COMPARISONS - {"==", "!="} and types[0] == "boolean":
-        return f"Comparisons cannot be chained as in mathematics. Write two and join them: `{site['target']} && {site['left']} {sign} {site['right']}`."
+        return (
+            "Comparisons cannot be chained as in mathematics. Write two and join them: "
+            f"`{site['target']} && {site['left']} {sign} {site['right']}`."
+        )
     if sign in ("&&", "||") and all(types):
         side, type_name = (site["left"], types[0]) if types[0] != "boolean" else (site["right"], types[1])
-        return f"Each side of `{sign}` must be a whole condition, but `{side}` gives {article(type_name)}. Write the comparison out on both sides."
+        return (
+            f"Each side of `{sign}` must be a whole condition, but `{side}` gives {article(type_name)}. "
+            "Write the comparison out on both sides."
+        )
     if sign in ("==", "!=") and sorted(types) == ["String", "char"]:
-        return "A `char` is compared with a `String`. One character goes in single quotes, and strings are compared with `.equals(...)`."
+        return (
+            "A `char` is compared with a `String`. "
+            "One character goes in single quotes, and strings are compared with `.equals(...)`."
+        )
     if sign in COMPARISONS and types == ("String", "String"):
-        return f"`{sign}` works only on numbers. To order strings, write `{site['left']}.compareTo({site['right']}) {sign} 0`."
+        return (
+            f"`{sign}` works only on numbers. "
+            f"To order strings, write `{site['left']}.compareTo({site['right']}) {sign} 0`."
+        )
     if sign == "^" and "double" in types:
         return f"In Java, `^` does not raise to a power. Write `Math.pow({site['left']}, {site['right']})`."
     for side, type_name, other in ((site["left"], *types), (site["right"], *types[::-1])):
         if side and type_name.endswith("[]") and other in PRIMITIVES:
-            return f"`{side}` is a whole array, so `{sign}` cannot be used on it. Use one element, `{side}[...]`, or `{side}.length`."
+            return (
+                f"`{side}` is a whole array, so `{sign}` cannot be used on it. "
+                f"Use one element, `{side}[...]`, or `{side}.length`."
+            )
     return None
 
 
@@ -234,5 +274,6 @@ def index_on_object(site: Site) -> str | None:
     method = "charAt" if kind in ("String", "StringBuilder") else "get" if kind.endswith(("List", "Map")) else None
     return (
         method
-        and f"`{site['left']}` is {article(site['type'])}, not an array. Write `{site['left']}.{method}(...)` instead of `[...]`."
+        and f"`{site['left']}` is {article(site['type'])}, not an array. "
+        f"Write `{site['left']}.{method}(...)` instead of `[...]`."
     )

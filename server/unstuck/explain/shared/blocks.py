@@ -76,19 +76,28 @@ def else_too_far_from_if(site: Site) -> Advice | None:
         block = code.partner.get(at - 1)
         if block is None:
             return None
-        text = f"The `}}` before this `else` closes {block_name(code, block)}, which is not an `if`. Check the braces above."
+        text = (
+            f"The `}}` before this `else` closes {block_name(code, block)}, which is not an `if`. "
+            "Check the braces above."
+        )
         return Advice(text)
     word, between = found
     line, body = code.line(word), code.partner.get(word + 1, word) + 1
     if code[word] == "else":
-        text = f"The `else` on line {line} already ends its `if`, so no other `else` can follow. That one may need to be `else if (...)`."
+        text = (
+            f"The `else` on line {line} already ends its `if`, so no other `else` can follow. "
+            "That one may need to be `else if (...)`."
+        )
     elif not between:
         text = (
             f"This `else` comes after the `}}` that closes the loop around the `if` on line {line}. Check the braces."
         )
         return Advice(text) if code[at - 1] == "}" and code[body] != "{" else None
     elif code[body] == "{":
-        text = f"`else` must come straight after the `}}` of its `if`, but other code lies between it and the `if` on line {line}."
+        text = (
+            "`else` must come straight after the `}` of its `if`, but other code lies between it and the `if` on "
+            f"line {line}."
+        )
     else:
         text = (
             f"Without braces, the `if` on line {line} covers only one statement, so this `else` is cut off from it. "
@@ -106,7 +115,10 @@ def missing_closing_brace(site: Site) -> Advice | None:
         return None
     brace, last = unclosed_brace(code)
     missing = "A `}` is missing" if code.brace_balance == 1 else f"{code.brace_balance} `}}` are missing"
-    text = f"{missing}. Going by the indentation, the `{{` of {block_name(code, brace)} should be closed after line {code.line(last)}."
+    text = (
+        f"{missing}. Going by the indentation, the `{{` of {block_name(code, brace)} should be closed after line "
+        f"{code.line(last)}."
+    )
     if brace not in code.partner and last >= len(code) - 1:
         text = f"{missing}: the file ends while the `{{` of {block_name(code, brace)} is still open."
     return Advice(text, site.mark(last, "The `}` seems to belong after this"), len(code.document.text))
@@ -116,7 +128,10 @@ def _missing_opener(site: Site, before: int) -> Advice | None:
     code = site.code
     if (word := unopened_block(code, before)) is None:
         return None
-    text = f"There is one `}}` too many. Going by the indentation, the `{code[word]}` on line {code.line(word)} lacks its `{{`."
+    text = (
+        "There is one `}` too many. "
+        f"Going by the indentation, the `{code[word]}` on line {code.line(word)} lacks its `{{`."
+    )
     return Advice(text, site.mark(word, "This seems to need a `{`"), len(code.document.text))
 
 
@@ -138,5 +153,8 @@ def surplus_closing_brace(site: Site) -> Advice | None:
         return Advice(text, reach=len(code.document.text))
     if code.kind(code.owner(code.partner[closer])) != "name":
         return None
-    text = f"There is one `}}` too many: {ended}, which leaves this code outside it. Remove a `}}` or add the missing `{{`."
+    text = (
+        f"There is one `}}` too many: {ended}, which leaves this code outside it. "
+        "Remove a `}` or add the missing `{`."
+    )
     return Advice(text, site.mark(closer, "The block ends too early here"), len(code.document.text))

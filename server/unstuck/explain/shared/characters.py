@@ -29,7 +29,10 @@ def foreign_character(site: Site) -> Advice | None:
         plain = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
         name = unicodedata.name(character, "control character").lower()
         if not character.isprintable():
-            text = f"This line holds an invisible character ({name}, U+{ord(character):04X}). Delete it, or retype the line."
+            text = (
+                f"This line holds an invisible character ({name}, U+{ord(character):04X}). "
+                "Delete it, or retype the line."
+            )
         elif plain.isascii():
             text = f"`{character}` looks like `{plain}` but is another character ({name}). Type the plain `{plain}`."
         else:
@@ -49,7 +52,10 @@ def unclosed_string(site: Site) -> Advice | None:
     after = code.on_line(code.line(line[-1] + 1))
     reach = _line_end(site, quote)
     if '\\"' in rest:
-        text = 'This text has no closing `"`. The `\\"` does not close it: the backslash makes that quote part of the text.'
+        text = (
+            'This text has no closing `"`. The `\\"` does not close it: '
+            "the backslash makes that quote part of the text."
+        )
     elif any(code.kind(index) == "string" for index in range(line[0], quote)) or code.ends_value(quote - 1):
         text = (
             'The `"` marks on this line do not pair up: one is missing or extra. A quote inside text is written `\\"`.'
@@ -101,7 +107,10 @@ def backslash_outside_quotes(site: Site) -> Advice | None:
         return None
     escape = code[index + 1][:1]
     if code.touches(index) and escape and escape in "nt0r":
-        text = f"`\\{escape}` means something only inside quotes: `'\\{escape}'` as a character, or within a `\"...\"` text."
+        text = (
+            f"`\\{escape}` means something only inside quotes: "
+            f"`'\\{escape}'` as a character, or within a `\"...\"` text."
+        )
     else:
         text = "A `\\` can only stand inside quotes. Division is `/`, and a comment starts with `//`."
     return Advice(text, reach=code.end(code.on_line(site.line)[-1]))

@@ -29,12 +29,15 @@ def misspelt_operator(site: Site) -> str | None:
         pair = code[index] + code[index + 1]
         if code.kind(index) != "punct" or code.kind(index + 1) != "punct" or not code.ends_value(index - 1):
             continue
-        if pair in _MEANT and code[index + 2] != "(" or pair in _MEANT and pair != "<>":
+        if (pair in _MEANT and code[index + 2] != "(") or (pair in _MEANT and pair != "<>"):
             return f"There is no `{pair}` operator. Write `{_MEANT[pair]}`."
         if pair in _TWO_SIGNS:
             return f"`{pair}` is one operator, so it has no space inside it."
         if pair == "**" and code.is_atom(index + 2) and code[index - 2] in OPERATORS | ASSIGNMENTS | {"("}:
-            return f"There is no `**` operator for powers. Multiply, as in `{code[index - 1]} * {code[index - 1]}`, or call `pow`."
+            return (
+                "There is no `**` operator for powers. "
+                f"Multiply, as in `{code[index - 1]} * {code[index - 1]}`, or call `pow`."
+            )
     return None
 
 
@@ -46,7 +49,10 @@ def empty_subscript(site: Site) -> str | None:
             first = code.operand_start(index - 1)
             name = code.quote(first, index - 1)
             if code[first - 1] not in PRIMITIVES and code[first - 1] != "new" and code.kind(first - 1) != "name":
-                return f"`{name}[]` is not a value. Write `{name}` alone for the whole array, or an index, as in `{name}[0]`, for one element."
+                return (
+                    f"`{name}[]` is not a value. "
+                    f"Write `{name}` alone for the whole array, or an index, as in `{name}[0]`, for one element."
+                )
     return None
 
 
@@ -77,7 +83,7 @@ def type_in_call(site: Site) -> Advice | None:
         typed = (
             code[first] in PRIMITIVES
             or code[first] == "struct"
-            or (code[first].istitle() and code.texts.count(code[first]) > 1 or code[first] == "String")
+            or ((code[first].istitle() and code.texts.count(code[first]) > 1) or code[first] == "String")
         )
         named = len(argument) > 1 and (
             code.kind(first + 1) in ("name", "keyword") or code[first + 1] + code[first + 2] == "[]"
@@ -85,7 +91,10 @@ def type_in_call(site: Site) -> Advice | None:
         if code[first] in PRIMITIVES and len(argument) == 1 and code[opener - 1].endswith("alloc"):
             return Advice(f"A type is not a value. For the size of one `{code[first]}`, write `sizeof({code[first]})`.")
         if typed and (named or code[first] in PRIMITIVES) and first <= site.at <= argument.stop:
-            text = f"A call passes only values, so leave out the type `{code[first]}`. Types go where `{code[opener - 1]}` is defined."
+            text = (
+                f"A call passes only values, so leave out the type `{code[first]}`. "
+                f"Types go where `{code[opener - 1]}` is defined."
+            )
             return Advice(text, reach=code.end(code.partner[opener] + 1))
     return None
 
@@ -114,7 +123,7 @@ def surplus_bracket(site: Site) -> Advice | None:
     code = site.code
     position = bisect_left(code.unopened, site.at - 1)
     for index in code.unopened[position : position + 1]:
-        if code[index] != "}" and (index <= site.at + 1 or code.line(index) == site.line and code[site.at] == ","):
+        if code[index] != "}" and (index <= site.at + 1 or (code.line(index) == site.line and code[site.at] == ",")):
             closer, opener = code[index], {")": "(", "]": "["}[code[index]]
             if code[code.parent(index)] in ("(", "["):
                 return Advice(
@@ -124,7 +133,10 @@ def surplus_bracket(site: Site) -> Advice | None:
                 code, index
             ):
                 return None
-            text = f"This line closes more `{closer}` than it opens. Remove a `{closer}`, or add the `{opener}` that is missing."
+            text = (
+                f"This line closes more `{closer}` than it opens. "
+                f"Remove a `{closer}`, or add the `{opener}` that is missing."
+            )
             return Advice(text, reach=code.end(code.on_line(code.line(index))[-1]))
     return None
 
@@ -180,7 +192,10 @@ def missing_value(site: Site) -> Advice | str | None:
         return Advice("This `return` needs its value and a `;`.", site.mark(at - 1, "This is not finished"))
     if before in OPERATORS or before in ASSIGNMENTS:
         if here in OPERATORS or here in ASSIGNMENTS:
-            return f"`{before}` is followed straight away by `{here}`. A value is missing between them, or one of them is extra."
+            return (
+                f"`{before}` is followed straight away by `{here}`. "
+                "A value is missing between them, or one of them is extra."
+            )
         text = f"`{before}` needs a value after it, but `{here}` comes next. Add the value, or remove the `{before}`."
         return Advice(text, site.mark(at - 1, "A value is missing after this"))
     if before == "." and code.ends_value(at - 2):

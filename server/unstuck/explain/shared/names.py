@@ -35,10 +35,16 @@ def out_of_scope(site: Site, name: str) -> Advice | None:
                 f"`{name}` is declared inside {where}, and exists only there. Declare it before that block.", place
             )
         if code[body := code.partner.get(parent, parent) + 1] == ";":
-            text = f"The `;` straight after the `for` on line {line} ends that loop, and `{name}` with it. Remove that `;`."
+            text = (
+                f"The `;` straight after the `for` on line {line} ends that loop, and `{name}` with it. "
+                "Remove that `;`."
+            )
             return Advice(text, site.mark(body, "Remove this `;`"))
         if code[site.at - 2] == "for":
-            text = f"The `{name}` declared in the `for` on line {line} ended with that loop. This loop needs its own: `for ({found.type} {name} ...`."
+            text = (
+                f"The `{name}` declared in the `for` on line {line} ended with that loop. This loop needs its own: "
+                f"`for ({found.type} {name} ...`."
+            )
             return Advice(text)
         text = f"`{name}` is declared in the `for` on line {line}, and exists only inside that loop."
         return Advice(f"{text} To use it afterwards, declare it before the loop.", place)

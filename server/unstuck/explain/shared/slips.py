@@ -57,7 +57,10 @@ def _assignments(code: Code, word: int, closer: int) -> Iterator[Slip]:
         elif calls and code[end + 1] in COMPARISONS:
             start = code.start(code.expression_start(sign - 1))
             edits = Edit(start, start, "("), Edit(code.end(end), code.end(end), ")")
-            text = f"`{code[end + 1]}` is worked out before `=`, so `{target}` gets the result of the comparison, not of `{value}`."
+            text = (
+                f"`{code[end + 1]}` is worked out before `=`, so `{target}` gets the result of the comparison, not of "
+                f"`{value}`."
+            )
             fix = Suggestion(f"Put parentheses around `{target} = {value}`", edits)
             yield Slip(
                 "assignment-in-condition", span, cover, "assignment of a comparison in a condition", text, (fix,)

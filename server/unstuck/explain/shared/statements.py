@@ -49,9 +49,9 @@ def comma_for_semicolon(site: Site) -> Advice | None:
 def colon_for_semicolon(site: Site) -> str | None:
     code, at = site.code, site.at
     if (
-        code[at] == ":"
+        (code[at] == ":"
         and code[at - 1] == ")"
-        and code[code.partner.get(at - 1, 0) - 1] in CONTROL
+        and code[code.partner.get(at - 1, 0) - 1] in CONTROL)
         or code[at - 1] + code[at] == "else:"
     ):
         return "No `:` follows a condition or `else`. The statements go between `{` and `}`."

@@ -15,7 +15,7 @@ _METHODS = {
     "String": {
         **dict.fromkeys(("substring", "trim", "strip", "toLowerCase", "toUpperCase", "replace", "concat"), "String"),
         **dict.fromkeys(("valueOf", "format", "join", "repeat", "replaceAll"), "String"),
-        **{"length": "int", "indexOf": "int", "charAt": "char", "split": "String[]", "equals": "boolean"},
+        "length": "int", "indexOf": "int", "charAt": "char", "split": "String[]", "equals": "boolean",
     },
     "Scanner": {"next": "String", "nextLine": "String", "nextInt": "int", "nextLong": "long", "nextDouble": "double"},
     "BufferedReader": {"readLine": "String"},
@@ -70,7 +70,7 @@ def type_of(code: Code, node: Node | None, depth: int = 0) -> str:
             return _member(code, word("field"), "field", word("object") or word("argument"), part("object"))
         case "method_invocation":
             name, owner = word("name"), part("object") or word("object")
-            if name == "get" and owner.endswith(("List<String>", ", String>", ",String>")) or name == "toString":
+            if (name == "get" and owner.endswith(("List<String>", ", String>", ",String>"))) or name == "toString":
                 return "String"
             return _METHODS.get(owner, {}).get(name) or _member(code, name, "function", word("object"), owner)
         case "binary_expression" if word("operator") in ("+", "-", "*", "/", "%"):

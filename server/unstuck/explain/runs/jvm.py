@@ -1,0 +1,159 @@
+"""Reads Java's stack traces and thread dumps."""
+
+import re
+
+from unstuck.explain.catalogue import article
+from unstuck.explain.runs.outcome import Frame, Outcome, endless_recursion, located
+from unstuck.source.document import Document
+
+_THROWN = re.compile(r'(?:Exception in thread "[^"\n]*"|^Caused by:) (?:\w+\.)*([\w$]+)(?:: (.*))?', re.M)
+_FRAME = re.compile(r"^\s+at (?!javax?\.|jdk\.|sun\.|com\.sun\.)\S*?([\w$<>]+)\(([^():]+):(\d+)\)", re.M)
+_INDEXES = "Indexes run from 0 to one less than the length."
+
+# For each exception: its kind, then patterns for its message with what to say. An empty pattern fits any message.
+_EXCEPTIONS: dict[str, tuple[str, *tuple[tuple[str, str], ...]]] = {
+    "IndexOutOfBoundsException": (
+        "out-of-bounds",
+        (r"Index:? (-?\d+)\D+0$", "The index {0} was used on something that is empty."),
+        (r"Index:? (-?\d+)\D+(\d+)$", "The index {0} was used on something of length {1}. " + _INDEXES),
+        (
+            r"(?:begin |Range \[)(-?\d+), (?:end )?(-?\d+)\D+(\d+)",
+            "The part from {0} to {1} does not lie within a length of {2}.",
+        ),
+        (r"(?:.*out of range: )?(-?\d+)$", "The index {0} is out of range. " + _INDEXES),
+        ("", "An index is out of range. " + _INDEXES),
+    ),
+    "NullPointerException": (
+        "null-pointer",
+        (
+            r'.*because the return value of "(?:\w+\.)*(\w+)\([^"]*" is null',
+            "`{0}(...)` returned `null`, so there is no object to use.",
+        ),
+        (
+            r'.*because "([^"<]+)" is null',
+            "`{0}` is `null`: it refers to no object yet. Give it one, usually with `new`, before using it.",
+        ),
+        (
+            "",
+            "A variable or array element on this line is `null`: it refers to no object yet. "
+            "Give it one, usually with `new`.",
+        ),
+    ),
+    "ArithmeticException": (
+        "division-by-zero",
+        ("/ by zero", "The program divided a whole number by zero. Check the value after each `/` and `%`."),
+    ),
+    "InputMismatchException": (
+        "bad-input",
+        (
+            "",
+            "The `Scanner` was asked for one sort of value, such as a whole number, but the input was something else.",
+        ),
+    ),
+    "NoSuchElementException": (
+        "no-more-input",
+        ("", "The program tried to read more than there was: the input had ended, or the collection had no more."),
+    ),
+    "NumberFormatException": (
+        "bad-input",
+        (
+            r'For input string: "()"|empty String',
+            "Empty text cannot be read as a number. "
+            "After `nextInt()`, the next `nextLine()` gives the empty rest of that line.",
+        ),
+        (r'For input string: "(.*)"', 'The text `"{0}"` cannot be read as a number of this type.'),
+    ),
+    "ClassCastException": (
+        "bad-cast",
+        (
+            r"(?:class )?(?:\w+\.)*(\S+) cannot be cast to (?:class )?(?:\w+\.)*(\S+)",
+            "This object's class is `{0}`, so it cannot be cast to `{1}`.",
+        ),
+    ),
+    "ConcurrentModificationException": (
+        "changed-while-looping",
+        (
+            "",
+            "A collection was added to or removed from while a loop was going through it. "
+            "Use `removeIf`, or loop over a copy.",
+        ),
+    ),
+    "NegativeArraySizeException": ("bad-array-size", ("", "An array was made with a negative size.")),
+    "OutOfMemoryError": (
+        "out-of-memory",
+        ("", "The program ran out of memory. Look for a huge array, or a loop that adds to something without end."),
+    ),
+    "FileNotFoundException": (
+        "missing-file",
+        (
+            r"(.+) \(",
+            "The file `{0}` could not be opened. Its name is looked up from the folder where the program runs.",
+        ),
+    ),
+    "NoSuchFileException": (
+        "missing-file",
+        (r"(.+)", "There is no file `{0}`. Its name is looked up from the folder where the program runs."),
+    ),
+    "IllegalFormatConversionException": (
+        "format-mismatch",
+        (
+            r"(\w) != (?:\w+\.)*(\w+)",
+            "The format code `%{0}` was given a value of the type `{1}`. "
+            "Use `%d` for whole numbers, `%f` for decimals and `%s` for text.",
+        ),
+    ),
+    "MissingFormatArgumentException": ("format-mismatch", (r".*'(.*)'", "The format has no value for its `{0}`.")),
+    "UnknownFormatConversionException": (
+        "format-mismatch",
+        ("", "A `%` in the format does not start a valid code. A percent sign is written `%%`."),
+    ),
+    "IllegalStateException": ("closed-scanner", ("Scanner closed", "This `Scanner` was used after `close()`.")),
+    "AssertionError": ("failed-assertion", ("", "An `assert` or a test's check was false.")),
+}
+
+
+def _frames(trace: str) -> list[Frame]:
+    return [Frame(found[1], found[2], int(found[3]) - 1) for found in _FRAME.finditer(trace)]
+
+
+def main_thread(dump: str) -> list[Frame]:
+    return _frames(dump.partition('\n"main" ')[2].partition('\n"')[0])
+
+
+def uncaught(document: Document, output: str) -> Outcome | None:
+    """The last cause in the last trace is the one that started the trouble."""
+    if re.search(r"^(?:Error|error): (?:Main method (?:not found|is not static)|can't find main)", output, re.M):
+        return Outcome(
+            "missing-main",
+            "This class has no `public static void main(String[] args)`, spelt exactly so, to start from.",
+        )
+    if found := re.search(r"^Error: Could not find or load main class (\S+)", output, re.M):
+        return Outcome(
+            "missing-main",
+            f"Java found no compiled class `{found[1]}`. Compile it first, and give its name without `.class`.",
+        )
+    trace = output[max(output.rfind('Exception in thread "'), 0) :]
+    thrown = list(_THROWN.finditer(trace))
+    if not thrown or not trace.startswith("Exception in thread"):
+        return None
+    name, detail = thrown[-1][1], (thrown[-1][2] or "").strip()
+    frames = _frames(trace[thrown[-1].end() :]) or _frames(trace)
+    if name == "StackOverflowError":
+        return endless_recursion(frames) or located(
+            "stack-overflow", "A method kept calling itself without end.", frames
+        )
+    kind, *wordings = _EXCEPTIONS.get(re.sub(r"^(?:Array|String)(?=Index)", "", name), ("",))
+    for pattern, text in wordings:
+        if found := re.match(pattern, detail):
+            return located(kind, text.format(*found.groups()) + _hint(document, name, frames), frames)
+    said = f': "{detail[:200]}"' if detail else ""
+    return located("uncaught-exception", f"The program stopped because nothing caught {article(name)}{said}.", frames)
+
+
+def _hint(document: Document, name: str, frames: list[Frame]) -> str:
+    own = (
+        frames and document.path and frames[0].file == document.path.name and 0 <= frames[0].line < len(document.lines)
+    )
+    if own and name.startswith("ArrayIndex") and re.search(r"\bargs\s*\[", document.lines.text_of(frames[0].line)):
+        return " `args` holds only what is typed after the program's name."
+    return ""
