@@ -20,6 +20,7 @@ T = TypeVar("T")
 EXPORT_PROPERTY = "X-UnstuckExport"
 EXPORT_VERSION = 1
 RESEARCH_COLUMN = "X-Research"
+TOOL = "Unstuck"
 
 _REASONS = {
     "file.edit": "edit",
@@ -104,6 +105,7 @@ class _Events:
         if table.index("ProblemID") is None or not (ours or all(self.problems)):
             self.problems = [own or wider for own, wider in zip(self.problems, self.text("AssignmentID"), strict=True)]
         self.files = self.text("CodeStateSection")
+        self.first_files: dict[int, str] = {}  # for events about several files, which name none
         self.parent_events = self.text("ParentEventID")
         self.times = self.timestamps()
 
@@ -195,8 +197,9 @@ class _Events:
         references = self.text("CodeStateID", "CodeID")
         if inline is not self.blank:
             return inline
-        if not self.ours and not any(any(files.values()) for files in self.states.values()):
-            return [None] * len(references)  # the code was withheld, perhaps behind one empty placeholder
+        withheld = not any(any(files.values()) for files in self.states.values())
+        if withheld and not self.ours and (self.states or len(set(references) - cells.MISSING) <= 1):
+            return [None] * len(references)  # empty states, or one placeholder for them all
         codes: list[str | None] = []
         self.files = list(self.files)
         for position, reference in enumerate(references):
@@ -204,6 +207,8 @@ class _Events:
                 file, code = code_of(files, self.files[position])
                 if self.types[position].lower() not in _MESSAGE_EVENTS:
                     self.files[position] = file
+                if not file:
+                    self.first_files[position] = min(files)
                 codes.append(code)
             elif reference in cells.MISSING:
                 codes.append(None)
@@ -227,7 +232,10 @@ class _Events:
         repairs = self.parsed(parse_repair, "X-Repair") if self.ours else nothing
         explanations, follows = (self.raw(name) if self.ours else self.blank for name in ("X-Explanation", "X-Follows"))
         tools = self.raw("ToolInstances")
-        if not self.ours:
+        if self.ours:  # the writer derived these
+            self.raw("EditType")
+            self.raw("ExecutionID")
+        if any(tool != TOOL for tool in tools):
             self.used -= {self.table.index("ToolInstances")}  # names a course's flags, so it stays reachable
         others = [(title, index) for index, title in enumerate(self.table.header) if title and index not in self.used]
         stated = self.settings.get("programminglanguage", "").lower()
@@ -244,7 +252,7 @@ class _Events:
                 self.times[at],
                 active[at],
                 parents[at] or None,
-                languages[at] if self.ours else _language(file, tools[at]) or stated,
+                languages[at] if self.ours else _language(file or self.first_files.get(at, ""), tools[at]) or stated,
                 compiled[at],
                 run=runs[at],
                 run_detail=details[at],

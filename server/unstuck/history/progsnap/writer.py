@@ -17,11 +17,10 @@ from typing import IO
 from unstuck.history.files import private_file
 from unstuck.history.progsnap.bundle import MAIN_TABLE
 from unstuck.history.progsnap.messages import format_location, format_repair
-from unstuck.history.progsnap.reader import EXPORT_PROPERTY, EXPORT_VERSION
+from unstuck.history.progsnap.reader import EXPORT_PROPERTY, EXPORT_VERSION, TOOL
 from unstuck.history.progsnap.table import guard
 from unstuck.history.snapshot import EVENT_TYPES, Snapshot
 
-TOOL = "Unstuck"
 _SHARED = ("SubjectID", "ProblemID", "CodeStateID")
 _COLUMNS = (
     *("EventID", "Order", *_SHARED, "ToolInstances", "EventType", "CodeStateSection", "ParentEventID"),
