@@ -1,0 +1,89 @@
+"""Checking or fixing many files, in several processes when there are enough of them."""
+
+import atexit
+import os
+import signal
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+
+from unstuck.assistant import Assistant
+from unstuck.cli.files import SourceFile, document_of, help_level, read_source
+from unstuck.course import HelpLevel
+from unstuck.errors import UnstuckError
+from unstuck.explain.problem import Problem
+from unstuck.help import at_level
+from unstuck.source.text import apply_edits
+
+_FILES_PER_PROCESS = 12
+_MAX_PROCESSES = 8
+
+
+@dataclass(frozen=True)
+class Request:
+    fix: bool
+    encoding: str
+    help: HelpLevel
+    compilers: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Result:
+    path: Path
+    source: SourceFile | None = None
+    text: str = ""
+    """After any fix."""
+    problems: Mapping[int, Problem] = field(default_factory=dict)
+    """Those in `text`."""
+    help: HelpLevel = "fix"
+    fix: str | None = None
+    """The title of the fix that `text` has had."""
+    failure: str | None = None
+
+    @property
+    def errors(self) -> int:
+        return sum(problem.diagnostic.severity == "error" for problem in self.problems.values())
+
+
+def exit_code(results: Sequence[Result]) -> int:
+    return 2 if any(result.failure for result in results) else int(any(result.errors for result in results))
+
+
+def process(paths: Sequence[Path], request: Request, jobs: int | None) -> Iterator[Result]:
+    """A result for each file, in order."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    jobs = min(jobs or min(cores, _MAX_PROCESSES, len(paths) // _FILES_PER_PROCESS), len(paths))
+    if jobs <= 1:
+        yield from map(partial(_one, request), paths)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Ctrl+C is for this process alone, which lets the workers finish their file and stop their compilers.
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield from pool.map(partial(_one, request), paths)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@cache
+def _assistant(compilers: tuple[tuple[str, str], ...]) -> Assistant:
+    assistant = Assistant(dict(compilers))
+    atexit.register(assistant.close)
+    return assistant
+
+
+def _one(request: Request, path: Path) -> Result:
+    try:
+        source = read_source(path, request.encoding)
+        document = document_of(path, source.text)
+        assistant, level = _assistant(tuple(request.compilers.items())), help_level(document, request.help)
+        fix = assistant.fix_all(document) if request.fix and level == "fix" else None
+        if fix:
+            document = document.with_text(apply_edits(document.text, fix.edits))
+        problems = at_level(assistant.diagnose(document), level)
+    except UnstuckError as error:
+        return Result(path, failure=str(error))
+    return Result(path, source, document.text, problems, level, fix.title if fix else None)

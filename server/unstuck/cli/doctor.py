@@ -1,0 +1,138 @@
+"""`unstuck doctor`: tries each part for real, and says how to mend what fails."""
+
+import platform
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from unstuck.cli import options
+from unstuck.errors import UnstuckError
+
+if TYPE_CHECKING:
+    from unstuck.assistant import Assistant
+
+# A file name, and a program with `{}` where its one semicolon belongs.
+_SAMPLES = {
+    "c": ("sample.c", "int main(void) {\n    return 0{}\n}\n"),
+    "java": ("Sample.java", "class Sample {\n    public static void main(String[] a) {\n        return{}\n    }\n}\n"),
+}
+_EXTRAS = {"class": "fastapi", "train": "torch"}
+_LOW_DISK = 50_000_000
+
+
+class _Absent(UnstuckError):
+    """Something that not every course needs."""
+
+
+def doctor(cc: options.Cc = None, javac: options.Javac = None) -> None:
+    """Say what works on this machine, and how to mend what does not.
+
+    Exits with 0 if at least one language works and nothing is broken, else with 1.
+    """
+    from importlib.metadata import version
+
+    from unstuck.assistant import Assistant
+    from unstuck.cli.printing import say
+    from unstuck.languages import LANGUAGES
+
+    say(f"Unstuck {version('unstuck')}, Python {platform.python_version()}, {platform.platform(terse=True)}", bold=True)
+    compilers = options.compilers(cc, javac)
+    with closing(Assistant(compilers)) as assistant:
+        languages = [
+            _report(language.name, partial(_language, assistant, language.id, compilers.get(language.id)))
+            for language in LANGUAGES.values()
+        ]
+    others = [_report("Course", _course), _report("History", _history), _report("Extras", _extras)]
+    if "ok" not in languages:
+        say("No language works yet. Mend the one that your course uses.", "red")
+    raise typer.Exit(int("ok" not in languages or "broken" in (*languages, *others)))
+
+
+def _report(subject: str, findings: Callable[[], Iterator[str]]) -> str:
+    from unstuck.cli.printing import say
+
+    def line(state: str, colour: str, text: str) -> str:
+        say(f"{state:<8}", colour, nl=False)
+        say(f"{subject:<9}{text}")
+        return state
+
+    try:
+        for finding in findings():
+            line("ok", "green", finding)
+    except _Absent as error:
+        return line("absent", "yellow", str(error))
+    except (UnstuckError, OSError, ImportError, sqlite3.Error) as error:
+        return line("broken", "red", str(error))
+    return "ok"
+
+
+def _language(assistant: "Assistant", language: str, command: str | None) -> Iterator[str]:
+    from unstuck.running import LAUNCHERS
+    from unstuck.running.program import BuildFailed, run_tool
+    from unstuck.source.document import Document
+
+    try:
+        yield assistant.compiler(language).describe()
+    except UnstuckError as error:
+        raise (UnstuckError if command else _Absent)(str(error)) from error
+    name, program = _SAMPLES[language]
+    if assistant.fix_all(Document(program.replace("{}", ""), language)) is None:
+        raise UnstuckError("A missing semicolon was not fixed. Check that the compiler works, then reinstall Unstuck.")
+    yield "Errors are explained and fixed."
+    with tempfile.TemporaryDirectory() as folder:
+        path, text = Path(folder, name), program.replace("{}", ";")
+        path.write_text(text, encoding="utf-8")
+        try:
+            run_tool(LAUNCHERS[language](command, Path(folder)).build(Document(text, language, path), path).command)
+        except BuildFailed as failure:
+            advice = "Reinstall the compiler, and let programs run from the temporary folder."
+            raise UnstuckError(f"A correct program did not build and run. {advice}\n{failure}") from failure
+    yield "Programs build and run."
+
+
+def _course() -> Iterator[str]:
+    from unstuck.course import FILE_NAME, find_course
+
+    course = find_course(Path.cwd())
+    if course.root is None:
+        yield f"No {FILE_NAME} covers this folder, so the defaults apply."
+        return
+    yield f'{course.root / FILE_NAME} allows help up to "{course.help}".'
+    if course.model:
+        from unstuck.assistant import repair_model
+
+        repair_model(course.model)
+        yield f"Its repair model, {course.model}, loads."
+
+
+def _history() -> Iterator[str]:
+    from unstuck.history.status import read_status
+    from unstuck.history.store import Store
+    from unstuck.home import data_folder
+
+    try:
+        folder = data_folder()
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UnstuckError(f"{error}. Set UNSTUCK_HOME to a folder that you can write to.") from error
+    if shutil.disk_usage(folder).free < _LOW_DISK:
+        raise UnstuckError(f"The disk that holds {folder} is almost full, so history may not be kept. Free some space.")
+    yield f"Kept in {folder}."
+    status = read_status(Store())
+    yield from status.summary.splitlines()
+    for membership in status.classes:
+        if membership.current and membership.trouble:
+            raise UnstuckError(f"The last upload to {membership.class_name} failed. If this lasts, tell its staff.")
+
+
+def _extras() -> Iterator[str]:
+    present = [f"[{extra}]" for extra, package in _EXTRAS.items() if find_spec(package)]
+    yield f"Installed for staff: {', '.join(present)}." if present else "None installed. Students need none."

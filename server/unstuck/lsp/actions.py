@@ -1,0 +1,112 @@
+"""The light bulb: checked fixes as code actions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from lsprotocol import types
+
+from unstuck.lsp.analysis import Analysis
+from unstuck.lsp.buffers import Buffer
+from unstuck.lsp.scheduler import Scheduler
+from unstuck.lsp.squiggles import Squiggles, render
+from unstuck.repair.candidate import Fix
+from unstuck.source.text import apply_edits
+
+FIX_ALL_KIND = "source.fixAll.unstuck"
+FIX_ALL_COMMAND = "unstuck.file.fixAll"
+KINDS = [types.CodeActionKind.QuickFix.value, FIX_ALL_KIND]
+_FIX_ALL_TITLE = "Fix all errors in this file"
+_MAX_PROBLEMS = 3
+
+
+class Actions:
+    def __init__(
+        self, scheduler: Scheduler, squiggles: Squiggles, versioned_edits: bool, shown: Callable[[str], None]
+    ) -> None:
+        self._scheduler, self._squiggles, self._shown = scheduler, squiggles, shown
+        self._versioned_edits = versioned_edits
+        self._offered: dict[str, set[Fix]] = {}
+
+    async def listed(self, analysis: Analysis, params: types.CodeActionParams) -> list[types.CodeAction]:
+        only, automatic = params.context.only, is_automatic(params)
+        actions = await self._quick_fixes(analysis, params) if _wanted(types.CodeActionKind.QuickFix, only) else []
+        if actions and not automatic:
+            self._shown(analysis.buffer.uri)
+        if only is None:
+            if actions and len(analysis.errors) > 1:
+                command = types.Command(_FIX_ALL_TITLE, FIX_ALL_COMMAND, arguments=[{"uri": analysis.buffer.uri}])
+                actions.append(types.CodeAction(_FIX_ALL_TITLE, FIX_ALL_KIND, command=command))
+        # Editors ask automatically when they save. A fix is for the student to choose, so it is never applied then.
+        elif _wanted(FIX_ALL_KIND, only) and not automatic and (edit := await self.fix_all(analysis)):
+            actions.append(types.CodeAction(_FIX_ALL_TITLE, FIX_ALL_KIND, edit=edit))
+        return actions
+
+    async def fix_all(self, analysis: Analysis) -> types.WorkspaceEdit | None:
+        fix = await self._scheduler.fix_all(analysis) if analysis.problems else None
+        return self._offer(analysis.buffer, fix) if fix else None
+
+    def taken(self, before: Buffer, after: Buffer) -> bool:
+        """Whether this change is a fix that we offered. Editors do not say, so the text must tell."""
+        return any(apply_edits(before.text, fix.edits) == after.text for fix in self._offered.pop(before.uri, ()))
+
+    def forget(self, uri: str) -> None:
+        self._offered.pop(uri, None)
+
+    async def _quick_fixes(self, analysis: Analysis, params: types.CodeActionParams) -> list[types.CodeAction]:
+        diagnostics = render(analysis, "fix")
+        if is_automatic(params):
+            diagnostics = {i: d for i, d in diagnostics.items() if self._squiggles.is_shown(analysis, i)}
+        found: dict[object, tuple[Fix, list[types.Diagnostic]]] = {}
+        for index in _asked_about(analysis, diagnostics, params)[:_MAX_PROBLEMS]:
+            for fix in await self._scheduler.fixes(analysis, index):
+                found.setdefault(fix.edits, (fix, []))[1].append(diagnostics[index])
+        if self._scheduler.buffer(analysis.buffer.uri) is not analysis.buffer:
+            return []
+        return [
+            types.CodeAction(
+                fix.title,
+                types.CodeActionKind.QuickFix,
+                diagnostics=mended,
+                is_preferred=fix.preferred,
+                edit=self._offer(analysis.buffer, fix),
+            )
+            for fix, mended in found.values()
+        ]
+
+    def _offer(self, buffer: Buffer, fix: Fix) -> types.WorkspaceEdit:
+        self._offered.setdefault(buffer.uri, set()).add(fix)
+        edits = [types.TextEdit(buffer.positions.range(edit.start, edit.end), edit.text) for edit in fix.edits]
+        if not self._versioned_edits:
+            return types.WorkspaceEdit(changes={buffer.uri: edits})
+        identifier = types.OptionalVersionedTextDocumentIdentifier(uri=buffer.uri, version=buffer.version)
+        return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(identifier, edits)])
+
+
+def is_automatic(params: types.CodeActionParams) -> bool:
+    return params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
+
+
+def _wanted(kind: str, only: Sequence[str] | None) -> bool:
+    return only is None or any((kind + ".").startswith(prefix + ".") for prefix in only)
+
+
+def _asked_about(
+    analysis: Analysis, diagnostics: dict[int, types.Diagnostic], params: types.CodeActionParams
+) -> list[int]:
+    """The problems that the editor names; else those reported on these lines, or whose fix belongs there."""
+    named = [(diagnostic.range, diagnostic.message) for diagnostic in params.context.diagnostics]
+    indices = [index for index, diagnostic in diagnostics.items() if (diagnostic.range, diagnostic.message) in named]
+    if not indices:
+        asked, lines = range(params.range.start.line, params.range.end.line + 1), analysis.document.lines
+        indices = [
+            index
+            for index in diagnostics
+            if analysis.line_of(index) in asked
+            or (
+                (place := analysis.problems[index].place)
+                and place.start is not None
+                and lines.line_of(place.start) in asked
+            )
+        ]
+    return sorted(indices, key=lambda index: (diagnostics[index].severity, diagnostics[index].range.start))

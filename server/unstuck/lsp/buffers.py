@@ -1,0 +1,81 @@
+"""The text of the files that are open in the editor.
+
+pygls has a store of its own, but it ends lines at form feeds too, which misplaces incremental edits.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+from rapidfuzz.distance import Postfix, Prefix
+
+from unstuck.languages import LANGUAGES, language_for
+from unstuck.lsp.positions import Positions
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """One version of an open file."""
+
+    uri: str
+    path: Path | None
+    language: str
+    version: int
+    content: str
+    """Exactly what the editor holds."""
+    encoding: str
+
+    @cached_property
+    def text(self) -> str:
+        return self.content.removeprefix("\N{BYTE ORDER MARK}")
+
+    @cached_property
+    def positions(self) -> Positions:
+        """Converts offsets in `text`."""
+        return Positions(self.content, self.encoding, origin=len(self.content) - len(self.text))
+
+    def may_use(self, other: Buffer) -> bool:
+        """Whether an edit of the other file could change this one's errors."""
+        if self.path is None or other.path is None or self.uri == other.uri or self.language != other.language:
+            return False
+        return self.path.parent == other.path.parent or other.path.stem in self.text
+
+    def changed(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> Buffer:
+        content = self.content
+        for change in changes:
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                positions = Positions(content, self.encoding)
+                start, end = sorted((positions.offset(change.range.start), positions.offset(change.range.end)))
+                content = content[:start] + change.text + content[end:]
+            else:
+                content = change.text
+        return replace(self, version=version, content=content)
+
+
+def path_of(uri: str) -> Path | None:
+    """None for a buffer that is not a file, such as an untitled one."""
+    path = to_fs_path(uri)
+    return Path(path) if path else None
+
+
+def open_buffer(item: types.TextDocumentItem, encoding: str) -> Buffer | None:
+    """None for a file in a language that we do not know."""
+    path = path_of(item.uri)
+    language = LANGUAGES.get(item.language_id) or (language_for(path) if path else None)
+    return Buffer(item.uri, path, language.id, item.version, item.text, encoding) if language else None
+
+
+def typed_line(before: Buffer, after: Buffer) -> int | None:
+    """The line that the student is typing on, or None if the change is no keystroke (a pasted block, say)."""
+    old, new = before.text, after.text
+    start = Prefix.similarity(old, new)
+    kept = Postfix.similarity(old[start:], new[start:])
+    removed, added = old[start : len(old) - kept], new[start : len(new) - kept]
+    if old == new or "\n" in removed.strip() or "\n" in added.strip():
+        return None
+    return after.positions.position(start).line

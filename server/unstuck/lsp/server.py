@@ -1,0 +1,129 @@
+"""The language server process: connects the protocol's methods to a session, and ends cleanly."""
+
+from __future__ import annotations
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from unstuck import course
+from unstuck.errors import UnstuckError
+from unstuck.languages import LANGUAGES
+from unstuck.lsp import actions, runs
+from unstuck.lsp.recording import Recording
+from unstuck.lsp.session import Session
+from unstuck.lsp.settings import read_settings
+
+_EVENTS: dict[str, Callable[[Session, Any], None]] = {
+    types.TEXT_DOCUMENT_DID_OPEN: Session.opened,
+    types.TEXT_DOCUMENT_DID_CHANGE: Session.changed,
+    types.TEXT_DOCUMENT_DID_SAVE: Session.saved,
+    types.TEXT_DOCUMENT_DID_CLOSE: Session.closed,
+    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: Session.files_changed,
+    types.WORKSPACE_DID_CHANGE_CONFIGURATION: Session.configured,
+}
+
+
+class Server:
+    _session: Session | None = None
+
+    def __init__(self, version: str) -> None:
+        self.lsp = LanguageServer("unstuck", version)
+        self._recording = Recording(
+            self.lsp,
+            help_changed=lambda: self.session.loop.call_soon_threadsafe(self.session.scheduler.show_all),
+            best_fix=lambda document, problems: self.session.scheduler.best_fix(document, problems),
+        )
+        for method, handler in _EVENTS.items():
+            self._forward(method, handler)
+        self._register()
+
+    @property
+    def session(self) -> Session:
+        if self._session is None:
+            raise JsonRpcInvalidParams("The server has not been initialized.")
+        return self._session
+
+    def close(self) -> None:
+        self._recording.close()
+        if self._session:
+            self._session.close()
+
+    def _forward(self, method: str, handler: Callable[[Session, Any], None]) -> None:
+        # Without its built-in handlers, pygls keeps no second copy of the text.
+        self.lsp.protocol.fm.builtin_features.pop(method, None)
+        self.lsp.feature(method)(lambda params: handler(self.session, params))
+
+    def _register(self) -> None:
+        @self.lsp.feature(types.INITIALIZE)
+        def initialize(params: types.InitializeParams) -> None:
+            try:
+                self._session = Session(self.lsp, self._recording, read_settings(params.initialization_options))
+            except UnstuckError as error:
+                raise JsonRpcInvalidParams(str(error)) from error
+            if sys.platform != "win32":
+                self._session.loop.add_signal_handler(signal.SIGTERM, self._terminate)
+
+        @self.lsp.feature(types.INITIALIZED)
+        def initialized(_: types.InitializedParams) -> None:
+            self._recording.start()
+            self._watch_files()
+
+        @self.lsp.feature(types.SHUTDOWN)
+        def shutdown(_: None) -> None:
+            self.close()
+
+        @self.lsp.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=actions.KINDS))
+        async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+            return await self.session.code_actions(params)
+
+        @self.lsp.command(actions.FIX_ALL_COMMAND)
+        async def fix_all(file: runs.File) -> None:
+            await self.session.fix_all(file.uri)
+
+        runs.register(self.lsp, lambda: self.session.runs)
+
+    def _watch_files(self) -> None:
+        workspace = self.lsp.client_capabilities.workspace
+        if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
+            names = [
+                course.FILE_NAME,
+                "*.jar",
+                *(f"*{s}" for language in LANGUAGES.values() for s in language.suffixes),
+            ]
+            options = {"watchers": [{"globPattern": f"**/{name}"} for name in names]}
+            registration = types.Registration("course-files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            self.lsp.client_register_capability(types.RegistrationParams([registration]))
+
+    def _terminate(self) -> None:
+        """A thread is blocked on standard input, so an ordinary exit would wait for ever."""
+        self.close()
+        os._exit(128 + signal.SIGTERM)
+
+
+def serve(version: str) -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    logging.getLogger("pygls").setLevel(logging.ERROR)
+    # A search for fixes runs Python code on another thread. Let the main loop in sooner than the default 5 ms.
+    sys.setswitchinterval(0.001)
+    server = Server(version)
+    try:
+        server.lsp.start_io(*_take_standard_streams())
+    finally:
+        server.close()
+
+
+def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the editor's pipes to ourselves, so that no library or child process can corrupt the protocol."""
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return streams
