@@ -1,0 +1,53 @@
+"""`unstuck report`: a log's trajectory map and cluster flow diagram as one offline page."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from unstuck.errors import UnstuckError
+
+
+def report(
+    log: Annotated[Path, typer.Argument(metavar="LOG", help="A ProgSnap2 folder or zip.")],
+    out: Annotated[Path, typer.Option(help="The page to write.")] = Path("report.html"),
+    problem: Annotated[str | None, typer.Option(metavar="ID", help="Only this problem.")] = None,
+    lesson: Annotated[str | None, typer.Option(help="Only this day (2026-01-12), or term in a log without dates.")] = None,
+    student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this student. Repeat for more.")] = None,
+    data: Annotated[Path | None, typer.Option(help="Also write each event's place and cluster as JSON.")] = None,
+) -> None:
+    """Draw how a class's code evolved, as one page that works offline."""
+    from unstuck.history.progsnap.reader import read_log
+    from unstuck.views.report import Report, choose
+
+    _check_targets(log, [out] if data is None else [out, data])
+    made = Report(log.resolve().name, choose(read_log(log).snapshots, problem, lesson, set(student or ())))
+    _write(out, made.page())
+    if data is not None:
+        _write(data, json.dumps(made.data()))
+
+    works = [picture.work for picture in made.pictures.values()]
+    students = {name for work in works for name in work.students}
+    typer.echo(f"Wrote {out} (problems: {len(works)}, students: {len(students)}, snapshots: {sum(map(len, works)):,}).")
+    for name, picture in made.pictures.items():
+        if not picture.clusters().exact:
+            typer.echo(f"{name} is large, so its clusters at 0.2 come from near neighbours and may lack a few merges.")
+
+
+def _check_targets(log: Path, targets: list[Path]) -> None:
+    """Before the work, so that a slip costs neither the wait nor the log."""
+    taken = {log.resolve()}
+    for target in targets:
+        if target.resolve() in taken or (log.resolve() in target.resolve().parents and target.suffix.lower() == ".csv"):
+            raise UnstuckError(f"writing {target} would overwrite the log or the other output. Choose another name.")
+        if target.is_dir() or not target.resolve().parent.is_dir():
+            raise UnstuckError(f"cannot write {target}: name a file in a folder that exists.")
+        taken.add(target.resolve())
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", errors="replace", newline="")
+    except OSError as error:
+        raise UnstuckError(f"cannot write {path}: {error.strerror}") from error

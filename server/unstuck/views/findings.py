@@ -1,0 +1,150 @@
+"""What a teacher would want to be told about a lesson, each statement with the snapshots that bear it out."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from statistics import mean, median
+
+import numpy as np
+
+from unstuck.history.snapshot import Snapshot
+from unstuck.views.arrays import Singles
+from unstuck.views.distances import Estimator, levenshtein
+from unstuck.views.flow import Flow
+from unstuck.views.work import Work
+
+_EACH = 3  # statements under one heading
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    snapshots: list[int]  # one for each student concerned
+    nodes: list[int] = field(default_factory=list)  # of the flow that it was read from
+    student: int | None = None  # whom the text is about. The page adds the name, which it may be hiding.
+
+
+def findings(work: Work, flow: Flow, sketches: Singles) -> dict[str, list[Finding]]:
+    return {
+        "routes": main_routes(work, flow),
+        "time": lost_time(work, flow),
+        "errors": common_errors(work, flow),
+        "apart": far_from_everyone(work, sketches),
+    }
+
+
+def main_routes(work: Work, flow: Flow) -> list[Finding]:
+    """For the commonest places to get to, the stages that most of the students there came through."""
+    arrived = defaultdict(list)
+    for student in range(len(work.traces)):
+        arrived[flow.route(student)[-1]].append(student)
+    found = []
+    for end, students in sorted(arrived.items(), key=lambda entry: -len(entry[1]))[:_EACH]:
+        if found and len(students) <= len(work.traces) / 20:
+            break
+        places = defaultdict(list)
+        for route in map(flow.route, students):
+            for node in set(route) - {end}:
+                places[node].append(route.index(node) / len(route))
+        way = sorted((n for n in places if len(places[n]) > len(students) / 2), key=lambda n: mean(places[n]))
+        text = f"{_count(len(students), 'student')} got to {flow.nodes[end].name}"
+        if way:
+            text += f"{', most' if len(students) > 1 else ''} by {' → '.join(flow.nodes[n].name for n in way)}"
+        elif len(students) > 1:
+            text += ", most at once" if sum(len(flow.visits[n]) == 1 for n in students) > len(students) / 2 else ""
+        found.append(Finding(text, [int(work.traces[student][-1]) for student in students], [*way, end]))
+    return found
+
+
+def lost_time(work: Work, flow: Flow) -> list[Finding]:
+    """The stages that took the most working time. In a log without times, failed attempts stand in for it."""
+    timed = bool(work.seconds.any())
+    cost = work.seconds if timed else work.failed.astype(float)
+    node_of = np.array(flow.node_of)
+    totals = np.bincount(node_of, cost)
+    found = []
+    for node in np.argsort(-totals, kind="stable")[:_EACH].tolist():
+        if not totals[node]:
+            break
+        here = node_of == node
+        each = np.bincount(work.student_of[here], cost[here])
+        last = sorted(work.last_of_each(here & (cost > 0)), key=lambda n: -each[work.student_of[n]])
+        name, students = flow.nodes[node].name, _count(len(last), "student")
+        if timed:
+            typical = _duration(median(each[each > 0].tolist()))
+            text = f"{name} took {totals[node] / totals.sum():.0%} of all time, typically {typical} each for {students}"
+        else:
+            text = f"{name} took {_count(int(totals[node]), 'failed attempt')} by {students}"
+        found.append(Finding(text, last, [node]))
+    return found
+
+
+def common_errors(work: Work, flow: Flow) -> list[Finding]:
+    """By how many students met them. Where the log has no messages, the stages whose runs fail most."""
+    met: dict[str, dict[int, int]] = defaultdict(dict)
+    for trace in work.traces:
+        before: set[str] = set()
+        for n in trace.tolist():
+            snapshot = work.snapshots[n]
+            errors = _errors(snapshot)
+            # While a student types, every half-written line is an error. Those that last are the real ones.
+            for error in errors & before if snapshot.reason == "pause" else errors:
+                met[error][work.student_of.item(n)] = n
+            before = errors if snapshot.compiled is not None else before
+    ranked = sorted(met.items(), key=lambda entry: (-len(entry[1]), entry[0]))[:_EACH]
+    if ranked:
+        return [Finding(f"{_count(len(who), 'student')}: {error}", list(who.values())) for error, who in ranked]
+
+    node_of = np.array(flow.node_of)
+    found = []
+    for node, failures in Counter(node_of[work.failed].tolist()).most_common(_EACH):
+        runs = _count(int((node_of[work.failed | work.passed] == node).sum()), "run")
+        last = work.last_of_each(work.failed & (node_of == node))
+        found.append(Finding(f"{failures} of {runs} failed in {flow.nodes[node].name}", last, [node]))
+    return found
+
+
+def _errors(snapshot: Snapshot) -> set[str]:
+    failure = snapshot.run_detail or ("" if snapshot.score is None else "failed tests")
+    crash = {failure} if failure and snapshot.passed is False else set()
+    if not snapshot.errors:
+        return crash | {"did not compile (the log has no message)"} if snapshot.compiled is False else crash
+    from unstuck.explain.kinds import kind_of, title_of  # loads the grammars, which a log without messages can skip
+
+    kinds = (error.kind or kind_of(error.text) for error in snapshot.errors if error.text and not error.follows)
+    return crash | {title_of(kind) for kind in kinds if kind != "other"}
+
+
+def far_from_everyone(work: Work, sketches: Singles) -> list[Finding]:
+    """Students whose latest program is unusually many edits from anything that any classmate has written.
+
+    Edits are counted, not their share of the program, so starter code makes no difference.
+    """
+    if len(work.traces) < 4:
+        return []
+    latest = [int(trace[-1]) for trace in work.traces]
+    estimator = Estimator(work.texts, sketches)
+    authors = np.bincount(np.unique(np.c_[work.text_of, work.student_of], axis=0)[:, 0], minlength=len(work.texts))
+    gaps = []
+    for trace, n in zip(work.traces, latest, strict=True):
+        ranks = estimator.ranks(work.text_of[[n]])[0]
+        own = work.text_of[trace]
+        by_others = authors > 0
+        by_others[own] = authors[own] > 1
+        others = np.flatnonzero(by_others)
+        near = others[np.argpartition(ranks[others], min(16, len(others) - 1))[:16]]
+        gaps.append(int(levenshtein([work.texts[text] for text in near], [work.texts[work.text_of[n]]]).min()))
+    low, usual, high = np.percentile(gaps, [25, 50, 75])
+    limit = max(high + 1.5 * (high - low), 2 * usual, 30)
+    far = sorted((student for student, gap in enumerate(gaps) if gap > limit), key=lambda student: -gaps[student])
+    return [
+        Finding(f"is {gaps[student]:,} edits from anyone else; {usual:,.0f} is usual", [latest[student]], [], student)
+        for student in far[:_EACH]
+    ]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.0f}\u00a0s" if seconds < 90 else f"{seconds / 60:.0f}\u00a0min"

@@ -1,0 +1,52 @@
+"""Names a stage by what the code gained on the way there, in lines that students really wrote."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from unstuck.views.arrays import Floats
+from unstuck.views.phrases import Vocabulary
+
+_CLEAR_GAIN = 0.2  # how much commoner a feature must be than in the stage before
+_LONGEST = 80
+
+
+def label(vocabulary: Vocabulary, here: Sequence[str], before: Sequence[str], gain: Floats) -> list[str]:
+    """Up to two lines. `here` and `before` are sample programs; `gain` is the change in each feature's share."""
+    if sum(not vocabulary.credit(text) for text in here) > len(here) / 2:
+        return ["Starter code" if vocabulary.starter and any(here) else "No code yet"]
+    gained = [f"+ {line}" for line in _telling_lines(vocabulary, here, gain)]
+    lost = [f"− {line}" for line in _telling_lines(vocabulary, before, -gain)] if len(gained) < 2 else []
+    if gained or lost:
+        return [*gained, *lost][:2]
+    lines = int(np.median([len(vocabulary.credit(text)) for text in here]))
+    return [f"About {lines} lines written" if lines > 1 else "First line"]
+
+
+def _telling_lines(vocabulary: Vocabulary, samples: Sequence[str], gain: Floats) -> list[str]:
+    worth = np.where((gain >= _CLEAR_GAIN) & vocabulary.wording, gain**2 * np.sqrt(vocabulary.weights), 0).tolist()
+    chosen: dict[str, str] = {}
+    for _ in range(2):
+        votes: Counter[str] = Counter()
+        best: dict[str, tuple[float, str, list[int]]] = {}
+        for text in samples:
+            for line, features in vocabulary.credit(text):
+                if score := sum(worth[feature] for feature in features) / max(len(line), 24) ** 0.5:
+                    score *= 0.3 if vocabulary.fleeting(line) or not _balanced(line) else 1
+                    key = re.sub(r"[\s{};]", "", line).replace("'", '"')
+                    votes[key] += 1
+                    best[key] = max(best.get(key, (0.0, "", [])), (score, line, features))
+        if not (fresh := best.keys() - chosen.keys()):
+            break
+        winner = max(fresh, key=lambda key: (best[key][0] * votes[key] ** 0.6, key))
+        _, line, features = best[winner]
+        chosen[winner] = " ".join(line.strip("{}; \t").split())[:_LONGEST]
+        for feature in features:
+            worth[feature] = 0
+    return list(chosen.values())
+
+
+def _balanced(line: str) -> bool:
+    return all(line.count(opener) == line.count(closer) for opener, closer in ("()", "[]")) and line.count('"') % 2 == 0

@@ -1,0 +1,52 @@
+"""The page's markup, style and script, for the class server to embed or as one offline file."""
+
+import base64
+import hashlib
+import json
+import re
+from html import escape
+from pathlib import Path
+
+from unstuck.views.payload import Json
+
+_STATIC = Path(__file__).parent / "static"
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+
+
+def markup() -> str:
+    return f"<style>{_read('views.css')}</style>{_read('views.html')}"
+
+
+def script(entry: str) -> str:
+    """A module with all that it imports in front of it, since a file opened from disk can import nothing."""
+    modules: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        source = _read(name)
+        for imported in _IMPORT.findall(source):
+            if imported not in modules:
+                add(imported)
+        modules[name] = _IMPORT.sub("", source)
+
+    add(entry)
+    return "\n".join(modules.values())
+
+
+def offline_page(title: str, data: Json) -> str:
+    """The browser is told to run our script alone and to load nothing, whatever the students' code holds."""
+    code = script("offline.js")
+    digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
+    policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data: blob:"
+    inert = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<title>{escape(title)} · Unstuck</title><link rel="icon" href="data:,"></head><body>{markup()}'
+        f'<script type="application/json" id="data">{inert}</script>'
+        f'<script type="module">{code}</script></body></html>'
+    )
+
+
+def _read(name: str) -> str:
+    return (_STATIC / name).read_text(encoding="utf-8")

@@ -1,0 +1,76 @@
+"""Where each program lies on the trajectory map: t-SNE on Levenshtein distance."""
+
+import numpy as np
+from openTSNE import TSNE
+from openTSNE.affinity import PerplexityBasedNN
+from openTSNE.nearest_neighbors import PrecomputedNeighbors
+
+from unstuck.views.arrays import Floats, Ints, Singles
+from unstuck.views.distances import Neighbours
+
+_FEW = 8  # t-SNE says nothing about fewer programs than this
+_MANY = 8000  # from here on, interpolating the forces is quicker than Barnes-Hut
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+
+
+def embed(sketches: Singles, near: Neighbours) -> Floats:
+    """A point for each text. Text 0, the empty program, is at the origin, and code tends to grow down, as in the flow."""
+    points = _principal_plane(sketches)
+    points = points * 3 if len(points) < _FEW else _optimise(points * 1e-4, near)
+    points = points - points[0]
+    x, y = points.mean(axis=0)
+    turn = np.arctan2(y, x) - np.pi / 2
+    return np.asarray(points @ np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]))
+
+
+def _principal_plane(sketches: Singles) -> Floats:
+    centred = sketches - sketches.mean(axis=0)
+    axes = np.linalg.eigh((centred.T @ centred).astype(np.float64)).eigenvectors[:, :-3:-1]
+    plane = centred @ axes
+    return np.asarray(plane / (plane[:, 0].std() or 1) + np.random.default_rng(0).normal(0, 0.01, plane.shape))
+
+
+def _optimise(start: Floats, near: Neighbours) -> Floats:
+    index = PrecomputedNeighbors(near.indices, near.distances.astype(np.float64))
+    affinities = PerplexityBasedNN(perplexity=near.indices.shape[1] / 3, knn_index=index)
+    tsne = TSNE(
+        early_exaggeration_iter=80,
+        n_iter=170,
+        theta=0.8,
+        negative_gradient_method="bh" if len(start) < _MANY else "fft",
+        ints_in_interval=1.5,
+        random_state=0,
+    )
+    return np.array(tsne.fit(affinities=affinities, initialization=start))
+
+
+def place(points: Floats, near: Neighbours) -> Floats:
+    """`points` with one more for each row of `near`. The new ones feel t-SNE's forces; the old ones do not move."""
+    old, new = len(points), len(near.indices)
+    if not new:
+        return points
+    spots = np.r_[points @ [1, 1j], np.zeros(new)].astype(np.complex64)
+    for n, neighbours in enumerate(near.indices, old):
+        earlier = neighbours[neighbours < n]
+        spots[n] = spots[earlier[0] if len(earlier) else n - 1] + 0.3 * np.exp(1j * n * _GOLDEN_ANGLE)
+    pull = np.exp(-np.arange(near.indices.shape[1]) / 3)
+    pull /= pull.sum()
+    for start in range(old, old + new, 128):
+        moving = np.arange(start, min(start + 128, old + new))
+        around = np.argsort(np.abs(spots[moving, None] - spots), axis=1)[:, :300]
+        for _ in range(40):
+            to_neighbours = spots[near.indices[moving - old]] - spots[moving, None]
+            from_others = spots[moving, None] - spots[around]
+            closeness = 1 / (1 + np.abs(from_others) ** 2)
+            spots[moving] += (pull * to_neighbours / (1 + np.abs(to_neighbours) ** 2)).sum(axis=1)
+            spots[moving] += (closeness**2 * from_others).sum(axis=1) / closeness.sum(axis=1)
+    return np.r_[points, np.c_[spots[old:].real, spots[old:].imag]]
+
+
+def spread(points: Floats, text_of: Ints) -> Floats:
+    """A point for each snapshot. Copies of one text wind outwards from its point, like a sunflower's seeds."""
+    order = np.argsort(text_of, kind="stable")
+    copy = np.empty_like(order)
+    copy[order] = np.arange(len(order)) - np.searchsorted(text_of[order], text_of[order])
+    radius, angle = 0.2 * copy**0.35, copy * _GOLDEN_ANGLE
+    return np.asarray(points[text_of] + radius[:, None] * np.c_[np.cos(angle), np.sin(angle)])
