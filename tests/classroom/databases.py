@@ -48,7 +48,6 @@ def db(request, tmp_path):
     if location is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
     database = Database(location)
-    database.location = str(location)
     yield database
     with database.write() as connection:
         connection.execute(classes.delete())

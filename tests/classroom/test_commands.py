@@ -32,6 +32,7 @@ def keep(file, code):
 def test_a_lab_from_start_to_export(db, tmp_path, monkeypatch):
     monkeypatch.setenv("UNSTUCK_DATABASE", db.location)
     command = [sys.executable, "-m", "unstuck", "class", "serve", "--port", "0", "--name", "CS 1"]
+    command += [] if db.is_sqlite else ["--workers", "2"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             printed = "".join(server.stdout.readline() for _ in range(5))
@@ -52,6 +53,7 @@ def test_a_lab_from_start_to_export(db, tmp_path, monkeypatch):
             assert "CS 1 has erased your data" in unstuck("history", "erase", "--yes")
         finally:
             server.terminate()
+            server.stdout.read()  # ends once the workers, which share the pipe, have ended too
     unstuck("class", "delete", "CS 1", "--yes")
     with pytest.raises(UnstuckError, match="no class"):
         unstuck("class", "invite", "CS 1", "Assistant")

@@ -60,10 +60,11 @@ def test_a_clock_that_was_reset_while_offline_keeps_order_and_stays_within_the_m
 
 
 def test_a_malformed_snapshot_does_not_hold_up_the_others(lab):
-    bad = [record(problem="a\0b"), record(id="../x"), record(reason="x"), record("x" * (codec.MAX_CODE + 1)), {}]
-    answer = lab.sync(lab.student(), *bad, record("good", from_a_later_release=1)).json()
+    bad = [record(problem="a\0b"), record(id="../x"), record(reason="=x"), record("x" * (codec.MAX_CODE + 1)), {}]
+    good = record("good", from_a_later_release=1, repair={"title": "Overlaps", "edits": [[0, 3, ""], [1, 2, ""]]})
+    answer = lab.sync(lab.student(), *bad, good).json()
     assert list(answer["rejected"]) == list("01234")
-    assert [one.code for one in lab.snapshots()] == ["good"]
+    assert [(one.code, one.repair) for one in lab.snapshots()] == [("good", None)]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from sqlalchemy.exc import DataError, OperationalError
 from starlette.exceptions import HTTPException
 
+from unstuck.classroom.alerts import routes as alerts
 from unstuck.classroom.database import Database
 from unstuck.classroom.guard import Guard
 from unstuck.classroom.intake import Intake
@@ -28,6 +29,7 @@ ROUTERS = [
     student.router,
     doors.router,
     management.router,
+    alerts.router,
 ]
 
 

@@ -22,7 +22,7 @@ _MIGRATION_LOCK = 0x756E7374  # any number that all our processes share
 class Database:
     def __init__(self, location: str | Path) -> None:
         """`location` is a postgresql:// URL or the path of an SQLite file."""
-        url = _url(location)
+        self.location, url = str(location), _url(location)
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
         # SQLite has one writer at a time, and its own way of waiting is to sleep and try again.

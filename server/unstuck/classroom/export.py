@@ -12,7 +12,7 @@ from unstuck.classroom.feed import problems, read_snapshots
 from unstuck.classroom.lessons import find_lesson
 from unstuck.classroom.tables import snapshots, students
 from unstuck.errors import UnstuckError
-from unstuck.history.progsnap.reader import RESEARCH_COLUMN
+from unstuck.history.progsnap.dialect import RESEARCH_COLUMN
 from unstuck.history.progsnap.writer import write_zip
 from unstuck.history.pseudonymise import Pseudonymiser
 from unstuck.history.snapshot import Snapshot

@@ -1,9 +1,9 @@
 """Putting the application on a port: plain on loopback, encrypted anywhere else."""
 
 import ipaddress
+import multiprocessing
 import re
 import socket
-import ssl
 import threading
 import time
 from collections.abc import Iterator
@@ -35,6 +35,7 @@ class Address:
     certificate: Path | None = None
     key: Path | None = None
     tls: bool = False  # encrypt on loopback too
+    proxied: bool = False  # a proxy at `url` shows a certificate of its own, so links carry no pin
 
 
 class Server:
@@ -49,30 +50,23 @@ class Server:
         certificate = address.certificate
         if certificate is None and (address.tls or not is_loopback(address.host)):
             ensure_certificate(certificate := server_folder() / "certificate.pem", host)
-        pin = pin_of(certificate) if certificate else ""
-        config = uvicorn.Config(
-            create_app(db),
-            log_level="warning",
-            access_log=False,  # links are credentials, and addresses identify students
-            server_header=False,
-            timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=5,
-            ssl_certfile=certificate,
-            ssl_keyfile=address.key,
-        )
-        try:
-            config.load()
-        except (ssl.SSLError, OSError) as error:
-            raise UnstuckError(f"Cannot use {certificate} with its key (--key): {error}") from error
-        self._server = uvicorn.Server(config)
+        pin = pin_of(certificate) if certificate and not address.proxied else ""
+        if not address.url and (address.proxied or (certificate and not pin)):
+            raise UnstuckError("Links must use the name on the certificate. Give it with --url https://NAME.")
+        self._recipe = db.location, certificate, address.key
+        self._server = _web_server(db, certificate, address.key)
         self._socket = _listen(address.host, address.port)
         name = f"[{host}]" if ":" in host else host
         own = f"{'https' if certificate else 'http'}://{name}:{self._socket.getsockname()[1]}"
         self.site = Site((address.url or own).rstrip("/"), pin)
         save_site(db, self.site)
 
-    def run(self) -> None:
-        _allow_many_connections()
+    def run(self, workers: int = 1) -> None:
+        """Serve until interrupted. Further processes share the port, and end when this one does."""
+        allow_many_connections()
+        spawn = multiprocessing.get_context("spawn")
+        for _ in range(workers - 1):
+            spawn.Process(target=_work, args=(*self._recipe, self._socket), daemon=True).start()
         with self._socket:
             self._server.run([self._socket])
 
@@ -97,6 +91,37 @@ def running(db: Database, port: int = 0, tls: bool = False) -> Iterator[str]:
         yield server.site.url
 
 
+def _web_server(db: Database, certificate: Path | None, key: Path | None) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(db),
+        log_level="warning",
+        access_log=False,  # links are credentials, and addresses identify students
+        server_header=False,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=5,
+        ssl_certfile=certificate,
+        ssl_keyfile=key,
+    )
+    try:
+        config.load()
+    except OSError as error:
+        raise UnstuckError(f"Cannot use {certificate} with its key (--key): {error}") from error
+    return uvicorn.Server(config)
+
+
+def _work(location: str, certificate: Path | None, key: Path | None, listener: socket.socket) -> None:
+    server = _web_server(Database(location), certificate, key)
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            server.should_exit = True
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        server.run([listener])
+
+
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -119,7 +144,7 @@ def _reachable_name(host: str) -> str:
     return next(iter(own_addresses()), socket.gethostname()) if host in EVERY_INTERFACE else host
 
 
-def _allow_many_connections() -> None:
+def allow_many_connections() -> None:
     """Each editor holds a connection, and the usual limit is 1,024 files (256 on macOS). Windows has none to raise."""
     with suppress(ImportError, ValueError, OSError):
         import resource

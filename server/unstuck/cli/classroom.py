@@ -54,6 +54,8 @@ def serve(
     cert: Annotated[Path | None, typer.Option(help="A PEM certificate. Default: a self-signed one.")] = None,
     key: Annotated[Path | None, typer.Option(help="The certificate's private key.")] = None,
     tls: Annotated[bool, typer.Option("--tls", help="Encrypt on loopback too.")] = False,
+    proxied: Annotated[bool, typer.Option("--proxied", help="A proxy at --url has its own certificate.")] = False,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="Processes that share the port.")] = 1,
     database: DatabaseOption = None,
 ) -> None:
     """Start the class server, and print the staff link and the students' join link."""
@@ -62,7 +64,7 @@ def serve(
     from unstuck.classroom.serving import EVERY_INTERFACE, Address, Server, own_addresses
 
     db = open_database(database)
-    server = Server(db, Address(host, port, url, cert, key, tls))
+    server = Server(db, Address(host, port, url, cert, key, tls, proxied))
     existing = [item.name.casefold() for item in all_classes(db)]
     if not existing or (name and " ".join(name.split()).casefold() not in existing):
         own_links.create_own_class(db, name or "My class")
@@ -77,7 +79,7 @@ def serve(
         typer.echo("\nOnly this machine can connect. For a lab, add --host 0.0.0.0.")
     if host in EVERY_INTERFACE and not url and (others := own_addresses()[1:]):
         typer.echo(f"\nThis machine is also at {', '.join(others)}. If students reach it there, say so with --url.")
-    server.run()
+    server.run(workers)
 
 
 @app.command()

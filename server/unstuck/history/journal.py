@@ -34,10 +34,13 @@ def place_of(path: Path) -> str:
     return str(path.resolve()).encode(errors="backslashreplace").decode()
 
 
-def keep(store: Store, snapshot: Snapshot, path: Path | None, course: Course, place: str = "") -> Snapshot | None:
+def keep(
+    store: Store, snapshot: Snapshot, path: Path | None, course: Course, place: str = "", workspace: Path | None = None
+) -> Snapshot | None:
     """Store a snapshot and queue it for its class, in one transaction. None if paused or its text is there already.
 
     Pause, membership and parent are read here, so what another window has just done always counts.
+    `place` stands in for the path of an untitled file. Outside a class or course, files are named from `workspace`.
     """
     path = path.resolve() if path else None
     place = place_of(path) if path else place
@@ -59,7 +62,8 @@ def keep(store: Store, snapshot: Snapshot, path: Path | None, course: Course, pl
             last = None  # the class never saw it
         if last and last[1] == digest and snapshot.reason in _ONLY_IF_NEW:
             return None
-        snapshot = named(snapshot, path, course, Path(membership.folder) if membership else None)
+        folder = Path(membership.folder) if membership else course.root or workspace
+        snapshot = named(snapshot, path, course, folder)
         snapshot = replace(snapshot, student=STUDENT, parent=last[0] if last else None)
         _make_room(connection)
         seq = connection.execute(

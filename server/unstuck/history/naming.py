@@ -18,7 +18,10 @@ _ABSOLUTE = re.compile(r"(?<![\w./\\:*])(?:[A-Za-z]:[\\/]|\\\\|/)(?:[\w.@~+$-]+[
 def named(snapshot: Snapshot, path: Path | None, course: Course, folder: Path | None) -> Snapshot:
     """Name the file from `folder`, and take the folders of this machine out of all that tools said about it."""
     root = course.root.resolve() if course.root else None
-    file = UNTITLED if path is None else _relative(path, folder or root)
+    folder = folder.resolve() if folder else None
+    if path and folder and folder in (home := Path.home().resolve()).parents and path.is_relative_to(home):
+        folder = home
+    file = UNTITLED if path is None else _relative(path, folder)
     problem = path and root and problem_of(_relative(path, root), course)
     spellings = (folder, root, course.root, Path.home())
     prefixes = sorted({form for known in spellings if known for form in _spellings(known)}, key=len, reverse=True)

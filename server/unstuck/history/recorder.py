@@ -70,13 +70,14 @@ class Recorder:
         file.restoring = None
 
     def diagnosed(self, now: float, uri: str, document: Document, problems: Sequence[Problem]) -> None:
-        waiting = [take for take in self._queue if take.uri == uri and take.problems is None]
-        for take in waiting:
-            take.ready_at = min(take.ready_at, now)  # an older text's compile was cancelled, so nothing will come
-            if take.document.text == document.text and take.snapshot.reason != "ran":
-                take.problems = problems
         if (file := self._files.get(uri)) is None:
             return
+        for take in self._queue:
+            if take.uri == uri and take.problems is None and take.snapshot.reason != "ran":
+                if take.document.text == document.text:
+                    take.problems, take.ready_at = problems, now
+                elif document.text == file.document.text:  # typing overtook it, so its own compile was cancelled
+                    take.ready_at = now
         file.checked = document.text, problems
         last = file.taken
         settled = last and file.due is None and last.document.text == document.text == file.document.text

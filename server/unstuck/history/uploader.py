@@ -15,7 +15,7 @@ from unstuck.history.membership import Membership
 from unstuck.history.store import Store
 
 BATCH_SNAPSHOTS = 200
-BATCH_BYTES = 1 << 20
+BATCH_BYTES = 256 << 10  # well under the 1 MB that proxies allow by default
 _UNKNOWN, _REVOKED, _LEFT = 401, 403, 410
 
 # Seconds since the student last worked in a class's folder, or None if no file of it is open.

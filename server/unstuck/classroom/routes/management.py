@@ -21,6 +21,8 @@ from unstuck.course import HelpLevel
 router = APIRouter(prefix="/classes/{class_id}")
 
 _BODY = (Path(__file__).parents[1] / "class.html").read_text(encoding="utf-8")
+# Those who mark a student's work see how many agreed to research, and not who.
+_ROSTER_FIELDS = ("id", "name", "place", "state", "seen_at", "active_at", "snapshots", "machines")
 
 
 class Settings(BaseModel):
@@ -52,9 +54,11 @@ def class_page(staff: AnyStaff) -> HTMLResponse:
 @router.get("/roster")
 def live_roster(staff: AnyStaff, db: Db) -> dict[str, object]:
     settings, now = classes.get_class(db, staff.class_id), time.time()
+    members = roster.roster(db, staff.class_id, now)
     return {
         "now": now,
-        "students": [vars(member) for member in roster.roster(db, staff.class_id, now)],
+        "students": [{name: getattr(member, name) for name in _ROSTER_FIELDS} for member in members],
+        "research": sum(member.research for member in members),
         "help": settings.help_cap if settings.help_until > now else "fix",
         "help_until": settings.help_until,
     }

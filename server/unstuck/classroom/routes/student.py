@@ -1,9 +1,9 @@
 """What a student's editor calls. The credential says whose trace it is, and nothing here reads a trace."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Request
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from unstuck.classroom import roster
 from unstuck.classroom.access import Db, PresentOrPastStudent, ThisStudent
@@ -46,7 +46,7 @@ class _Snapshot(_Model):
     problem: _Name
     file: _Name
     code: str = Field(max_length=codec.MAX_CODE)
-    reason: Literal["open", "pause", "run", "ran", "leave", "close", "restore", "compile"]
+    reason: str = Field(pattern=r"^[a-z]{1,20}$")
     time: float
     active: float | None = Field(None, ge=0, le=1e7)
     parent: _Id | None = None
@@ -58,6 +58,14 @@ class _Snapshot(_Model):
     run_detail: _Words = ""
     fix: FixUse | None = None
     repair: _Repair | None = None
+
+    @model_validator(mode="after")
+    def _drop_a_repair_that_does_not_fit(self) -> "_Snapshot":
+        edits = sorted(self.repair.edits) if self.repair else []
+        bounds = [*(offset for start, end, _ in edits for offset in (start, end)), len(self.code)]
+        if bounds != sorted(bounds):
+            self.repair = None
+        return self
 
 
 class Sync(_Model):

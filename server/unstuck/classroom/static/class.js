@@ -71,11 +71,11 @@ const rows = new Map();
 function rosterRow(student) {
   const since = { away: student.active_at, gone: student.seen_at }[student.state];
   const lasting = since ? ` ${ago(Math.max(60, roster.now - since))}` : "";
-  const look = JSON.stringify([student.name, student.place, student.state, student.research, lasting]);
+  const look = JSON.stringify([student.name, student.place, student.state, lasting]);
   if (rows.get(student.id)?.look !== look) {
     const badge = el("span", { className: `badge ${TONES[student.state] ?? ""}` }, student.state + lasting);
     const count = el("td", { className: "optional" });
-    const button = el("button", { onclick: () => manage(student), ariaLabel: `Manage ${student.name}` }, "Manage");
+    const button = el("button", { onclick: () => manage(student), ariaLabel: `Manage ${student.name}` }, "···");
     const row = el(
       "tr",
       {},
@@ -83,7 +83,6 @@ function rosterRow(student) {
       el("td", {}, place(student.place)),
       el("td", {}, badge),
       count,
-      el("td", { className: "optional" }, student.research ? "yes" : "no"),
       el("td", { className: "instructor" }, button),
     );
     rows.set(student.id, { look, row, count });
@@ -113,8 +112,7 @@ function showRoster() {
     .filter(([count]) => count)
     .map((pair) => pair.join(" "))
     .join(" · ");
-  const agreed = students.filter((student) => student.research).length;
-  $("export-count").textContent = `${agreed} of ${plural(students.length, "student")} agreed to research`;
+  $("export-count").textContent = `${roster.research} of ${plural(students.length, "student")} agreed to research`;
 }
 
 async function loadRoster() {

@@ -10,11 +10,12 @@ from typing import IO
 
 from unstuck.errors import UnstuckError
 
-MAX_BYTES = 4 << 30
+MAX_BYTES = 2 << 30
 # Snapshots of a small program pack about 50 to 1. Deflate's ceiling, which only a bomb nears, is 1,032 to 1.
 MAX_RATIO = 400
 RATIO_EXEMPT_BYTES = 32 << 20
 MAIN_TABLE = "MainTable.csv"
+METADATA = "DatasetMetadata.csv"
 
 Opener = Callable[[], IO[bytes]]
 
@@ -36,12 +37,10 @@ class Bundle:
             raise LogError(f"{path} holds several logs ({', '.join(sorted(nearest)[:4])}). Name the folder of one.")
         root = nearest[0][: -len(MAIN_TABLE)]
         self.files = {name[len(root) :]: opener for name, opener in files.items() if name.startswith(root)}
+        # CodeWorkout keeps its tables in Data/ and the metadata beside that folder.
+        if outer := files.get(str(PurePosixPath(root).parent / METADATA)):
+            self.files.setdefault(METADATA, outer)
         self._spellings = {name.lower(): name for name in self.files}
-        self._above = {name[len(root.rstrip("/").rpartition("/")[0]) :].lstrip("/"): name for name in files}
-        # CodeWorkout keeps the tables in Data/ and the metadata beside that folder.
-        if self.find("DatasetMetadata.csv") is None and (outer := self._above.get("DatasetMetadata.csv")):
-            self.files["DatasetMetadata.csv"] = files[outer]
-            self._spellings["datasetmetadata.csv"] = "DatasetMetadata.csv"
 
     def find(self, *names: str) -> str | None:
         """The first of these files that is here, in any letter case."""

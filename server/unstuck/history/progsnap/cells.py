@@ -62,7 +62,7 @@ def day_comes_first(column: Iterable[str]) -> bool | None:
     return None
 
 
-class AmbiguousDateError(ValueError):
+class _AmbiguousDateError(ValueError):
     """Day and month could be either way round."""
 
 
@@ -77,7 +77,7 @@ def timestamp(text: str, zone_name: str = "", day_first: bool | None = None) -> 
             moment = datetime.fromisoformat(text)
         except ValueError:
             moment = _spelled_out(text, day_first)
-    except AmbiguousDateError:
+    except _AmbiguousDateError:
         raise
     except (ValueError, OverflowError) as error:
         raise ValueError(f"{text[:40]!r} is not a date and time; write it like 2026-01-31T14:05:00") from error
@@ -104,7 +104,7 @@ def _date(text: str, day_first: bool | None) -> datetime:
         if len(match[1]) == 4:
             return datetime(first, second, last)
         if day_first is None:
-            raise AmbiguousDateError(f"{text} could be day first or month first; write dates like 2026-01-31")
+            raise _AmbiguousDateError(f"{text} could be day first or month first; write dates like 2026-01-31")
         day, month, year = (first, second, last) if day_first else (second, first, last)
     else:
         (month,) = (n for n, name in enumerate(_MONTHS, 1) if name in text.lower())

@@ -27,6 +27,7 @@ def format_location(message: Message) -> str:
 def parse_message(data: str, location: str) -> Message:
     """Take apart raw output: `line 3: error: words`, then perhaps the offending line over a caret, then details."""
     line, column = parse_location(location)
+    data = data.strip()
     if prefix := _PREFIX.match(data):
         data = data[prefix.end() :]
         if line is None:

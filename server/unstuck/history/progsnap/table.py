@@ -9,6 +9,7 @@ from itertools import chain, islice
 from unstuck.history.progsnap.bundle import Bundle
 
 MAX_CELL = 16 << 20
+MAX_ROWS = 10_000_000
 SEPARATORS = ",;\t|"
 TITLE_LINES = 20
 
@@ -78,12 +79,14 @@ class Table:
                     break
                 number += 1
             else:
-                raise self.bundle.error(self.name, None, f"found no header with a {next(iter(marks))} column")
+                raise self.bundle.error(self.name, None, f"found no header row naming {next(iter(marks))}")
             reader = csv.reader(chain([line], lines), delimiter=separator, strict=True)
             self.header = [title.strip() for title in next(reader)]
             number += 1
             width = len(self.header)
             for row in reader:
+                if number > MAX_ROWS:
+                    raise csv.Error(f"the table has more than the limit of {MAX_ROWS:,} rows; split the log")
                 if (row and row[0].strip()) or any(cell.strip() for cell in row):
                     if len(row) != width:
                         if len(row) < width or any(row[width:]):

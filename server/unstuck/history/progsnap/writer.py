@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import IO
 
 from unstuck.history.files import private_file
-from unstuck.history.progsnap.bundle import MAIN_TABLE
+from unstuck.history.progsnap.bundle import MAIN_TABLE, METADATA
+from unstuck.history.progsnap.dialect import EXPORT_PROPERTY, EXPORT_VERSION, TOOL
 from unstuck.history.progsnap.messages import format_location, format_repair
-from unstuck.history.progsnap.reader import EXPORT_PROPERTY, EXPORT_VERSION, TOOL
 from unstuck.history.progsnap.table import guard
 from unstuck.history.snapshot import EVENT_TYPES, Snapshot
 
@@ -109,7 +109,7 @@ def write_zip(
         spool.seek(0)
         with _member(archive, "CodeStates/CodeStates.csv") as text:
             shutil.copyfileobj(spool, text)
-        with _member(archive, "DatasetMetadata.csv") as text:
+        with _member(archive, METADATA) as text:
             csv.writer(text).writerows([("Property", "Value"), *((k, guard(v)) for k, v in properties.items())])
         archive.writestr("README.txt", _README)
     return count

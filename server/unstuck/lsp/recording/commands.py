@@ -206,18 +206,17 @@ class Commands:
         return await asyncio.to_thread(account.class_for, self._store, path_of(arguments.uri), or_left)
 
     async def _invitation(self, arguments: Arguments) -> joining.Invitation:
-        folder = path_of(arguments.folder) or _course_folder(path_of(arguments.uri), self._editor.folders())
+        folder = path_of(arguments.folder) or _course_folder(path_of(arguments.uri), self._editor)
         return await asyncio.to_thread(joining.read_invitation, self._store, arguments.need("link"), folder)
 
 
-def _course_folder(path: Path | None, workspaces: list[Path]) -> Path:
+def _course_folder(path: Path | None, editor: Editor) -> Path:
     """The folder of the file's unstuck.toml, or else the editor's. A file can narrow what is shared, never widen it."""
     if path is None:
-        if len(workspaces) != 1:
+        if len(editor.folders()) != 1:
             raise UnstuckError("Open your course's folder, or a file in it, and then join.")
-        return workspaces[0]
-    around = [folder for folder in workspaces if path.is_relative_to(folder)]
-    widest = max(around, key=lambda folder: len(folder.parts), default=path if path.is_dir() else path.parent)
+        return editor.folders()[0]
+    widest = editor.folder_of(path) or (path if path.is_dir() else path.parent)
     root = find_course(path).root
     return root if root and root.is_relative_to(widest) else widest
 

@@ -49,6 +49,11 @@ class Editor:
         uris = [*self._server.workspace.folders, self._server.workspace.root_uri]
         return list(dict.fromkeys(filter(None, map(path_of, uris))))
 
+    def folder_of(self, path: Path | None) -> Path | None:
+        """The innermost open folder that holds a file."""
+        around = (folder for folder in self.folders() if path and path.is_relative_to(folder))
+        return max(around, key=lambda folder: len(folder.parts), default=None)
+
     async def choose(self, question: str, answers: Sequence[str]) -> str | None:
         """None if the student dismisses the question, or the editor cannot ask it."""
         actions = [types.MessageActionItem(answer) for answer in answers]

@@ -113,7 +113,8 @@ class Scribe:
         shared = covering(self._syncing.classes, document.path.resolve() if document.path else None)
         if shared and take.snapshot.errors and not (take.snapshot.repair or self._stopping):
             take.snapshot.repair = self._repair(document, list(take.problems or ()))
-        kept = journal.keep(self._store, take.snapshot, document.path, document.course, take.uri)
+        workspace = self._editor.folder_of(document.path)
+        kept = journal.keep(self._store, take.snapshot, document.path, document.course, take.uri, workspace)
         if kept:
             self._syncing.wake()
             if not self._stopping:
