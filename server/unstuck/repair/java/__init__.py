@@ -8,6 +8,7 @@ from unstuck.repair.java import calls, classes, conversions, declaring, grammar,
 from unstuck.repair.java.site import Rule, Site
 from unstuck.source.document import Document
 
+_LEAST_PRIOR = 0.04
 # By the start of the key, without "compiler.err.".
 _RULES: dict[str | tuple[str, ...], Rule] = {
     ("cant.resolve", "doesnt.exist"): names.unknown_name,
@@ -45,4 +46,4 @@ def propose(document: Document, error: Diagnostic, errors: Sequence[Diagnostic])
     site, key = Site(document, error, errors), error.code.removeprefix("compiler.err.")
     # The keys of syntax errors are many, and change from one JDK to the next.
     for rule in [rule for keys, rule in _RULES.items() if key.startswith(keys)] or [grammar.slips]:
-        yield from (candidate for candidate in rule(site) if candidate.edits)
+        yield from (candidate for candidate in rule(site) if candidate.edits and candidate.prior >= _LEAST_PRIOR)

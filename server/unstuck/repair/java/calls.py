@@ -35,6 +35,10 @@ def mend_call(site: Site, call: Node) -> Iterator[Candidate]:
             if member.node and text(result := part(member.node, "type")) == "void" and result:
                 yield offer("constructor-void", 0.97, "Remove `void` from the constructor", site.remove(result))
                 return
+    if text(part(call, "object")) == "Math" and name_of(call) == "random" and len(given) == 1:
+        new = f"(int) (Math.random() * {operand(given[0])})"
+        yield offer("random", 0.85, f"Write `{new}`", site.replace(call, new))
+        return
     listed = part(call, "arguments")
     if listed and text(part(call, "type")) == "Scanner" and text(listed).startswith(("()", "(System")):
         yield offer("add-argument", 0.95, "Read from `System.in`", site.replace(listed, "(System.in)"))
@@ -91,7 +95,9 @@ def _wrong_types(site: Site, given: list[Node], member: Member) -> Iterator[Cand
     if whole and site.types.of(whole) == wanted:
         yield offer("whole-array", 0.85 * weight, f"Pass all of `{text(whole)}`", site.replace(argument, text(whole)))
         weight *= 0.4
-    if is_array(found[at]) and site.types.assignable(found[at][:-2], wanted):
+    if site.types.assignable(site.types.element(found[at]) or "void", wanted) or (
+        (found[at], wanted) == ("String", "char") and not is_literal(argument)
+    ):
         yield from members.missing_index(site, argument, 0.75 * weight)
     yield from converted(site, argument, found[at], wanted, (0.8 if is_literal(argument) else 0.65) * weight)
     if parameters := children(part(member.node, "parameters"))[at : at + 1]:

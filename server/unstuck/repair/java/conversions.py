@@ -23,6 +23,7 @@ from unstuck.repair.java.nodes import (
 )
 from unstuck.repair.java.site import Site, offer
 from unstuck.repair.java.values import converted
+from unstuck.source.scopes import declarations
 
 _WHOLE_THINGS = frozenset(
     [
@@ -61,7 +62,9 @@ def incompatible(site: Site) -> Iterator[Candidate]:
     if pair is None:
         yield from _wrong_class(site, node)
         return
-    found, wanted = (plain(each).replace("<null>", "null") for each in pair.groups() if each)
+    found, wanted = (
+        plain(each).replace("<nulltype>", "null").replace("<null>", "null") for each in pair.groups() if each
+    )
     node = enclosing(node, "string_literal", "character_literal") or node
     if found == "void":
         yield from returns.void_used(site)
@@ -84,6 +87,11 @@ def _mismatch(site: Site, node: Node, found: str, wanted: str) -> Iterator[Candi
         return
     target, name = _target(site, node)
     retyping = _chance_of_retyping(site, node, found, wanted, name) if target else 0
+    declared = next((each for each in declarations(site.document) if each.node == target and each.name == name), None)
+    if declared and declared.kind != "function" and plain(declared.type) == wanted:
+        # The variable's other uses show which of the two types it was meant to have.
+        suit = site.could_be(declared, found), site.could_be(declared, wanted)
+        retyping = retyping if suit[0] == suit[1] else 0.95 if suit[0] else 0.05
     if target and found != "null":
         in_array = kind(node.parent) == "array_initializer" or kind(part(node.parent, "left")) == "array_access"
         old = plain(text(part(target, "type")))
@@ -94,6 +102,9 @@ def _mismatch(site: Site, node: Node, found: str, wanted: str) -> Iterator[Candi
         title = f"Make `{name}` return `{new}`" if is_method else f"Declare `{name}` as `{new}`"
         yield offer("return-type" if is_method else "retype", retyping, title, *edits)
     yield from converted(site, node, found, wanted, max(1 - retyping, 0.36))
+    if is_literal(node) and target and target == site.method and len(returns.returned_values(site, target)) > 1:
+        for value, prior in returns.likely_results(site, target, site.start(node))[:1]:
+            yield offer("return-constant", 0.8 * prior, f"Return `{value}`", site.replace(node, value))
     yield from retyped_source(site, node, wanted, 0.3)
     if is_array(found) and found[:-2] == wanted:
         yield from members.missing_index(site, node, 0.75)
@@ -153,7 +164,7 @@ def _chance_of_retyping(site: Site, node: Node, found: str, wanted: str, name: s
     if found == "String" and (is_number(wanted) or wanted == "boolean"):
         return 0.2 if kind(node) in ("identifier", "array_access") or name_of(node) in ("next", "nextLine") else 0.6
     if wanted == "String":
-        return 0.2 if found in ("StringBuilder", "char[]") else 0.4 if node.type == "identifier" else 0.65
+        return 0.2 if found in ("StringBuilder", "char[]", "Object") else 0.4 if node.type == "identifier" else 0.65
     if site.types.assignable(wanted, found) or (found, wanted) == ("String", "char[]"):
         return 0.2
     return 0.4 if assigned or (is_array(found) and node.type == "identifier" and found[:-2] == wanted) else 0.8
@@ -164,7 +175,7 @@ def retyped_source(site: Site, node: Node, wanted: str, prior: float) -> Iterato
     node = unwrapped(node)
     if declared := site.types.declaration(node):
         value = site.types.of(part(declared.node, "declarator", "value"))
-        if site.types.assignable(value, wanted) and declared.name != "args":
+        if site.types.assignable(value, wanted) and declared.name != "args" and site.could_be(declared, wanted):
             title = f"Declare `{declared.name}` as `{spelled(wanted)}`"
             yield offer(
                 "retype-source", prior * (2 if value else 0.8), title, *site.retype(declared.node, spelled(wanted))

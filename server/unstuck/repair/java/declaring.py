@@ -17,6 +17,8 @@ from unstuck.repair.java.nodes import (
     children,
     contains,
     enclosing,
+    is_assigned,
+    is_changed,
     is_literal,
     is_part,
     kind,
@@ -31,11 +33,6 @@ from unstuck.source.scopes import Declaration, declarations
 from unstuck.source.text import Edit
 
 _MADE_WITH = {"List": "ArrayList", "Map": "HashMap", "Set": "HashSet", "Queue": "LinkedList", "Deque": "ArrayDeque"}
-
-
-def is_assigned(node: Node) -> bool:
-    """Whether the node is on the left of a plain `=`."""
-    return is_part(node, "assignment_expression", "left") and text(part(node.parent, "operator")) == "="
 
 
 def type_from_uses(site: Site, uses: list[Node]) -> str:
@@ -132,7 +129,7 @@ def undeclared(site: Site, node: Node, uses: list[Node], doubt: float) -> Iterat
         return
     if anchor := _above(uses, outside_loops=not starts):
         value = "" if _always_assigns(anchor, name) else f" = {first_value(site, type_, uses)}"
-        changed = any(kind(use.parent) == "update_expression" or part(use.parent, "left") == use for use in uses)
+        changed = any(is_changed(use) and part(use.parent, "object") != use for use in uses)
         prior = 0.85 if changed and len(uses) > 1 else 0.7 if type_ == "Scanner" else 0.12
         edit = site.statement_before(anchor, f"{written} {name}{value};")
         yield offer("declare-above", prior * doubt, title, *needed, edit)
@@ -235,9 +232,7 @@ def _widened(site: Site, anchor: Node, found: list[Declaration], use: Node) -> I
     else:
         prior = 0.9
     title = f"Declare `{name}` before the block, so that it lasts"
-    changed = any(
-        part(each.parent, "left") == each or kind(each.parent) == "update_expression" for each in site.uses(first)
-    )
+    changed = any(map(is_changed, site.uses(first)))
     if len(found) == 1 and first.node.parent != loop and (value is None or (changed and (loop or is_literal(value)))):
         edits = site.statement_before(anchor, text(first.node)), site.remove(first.node)
         yield offer("move-declaration", prior + 0.02, title, *edits)

@@ -1,6 +1,7 @@
 """Syntax errors whose fix needs the rest of the file: a type, a size or a value that was left out, or misplaced."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,13 +11,32 @@ from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import declaring
 from unstuck.repair.java.library import plain, spelled, zero
 from unstuck.repair.java.line import PRIMITIVE, TYPE, Line
-from unstuck.repair.java.nodes import METHODS, arguments, children, enclosing, kind, name_of, part, text
+from unstuck.repair.java.nodes import (
+    LOOPS,
+    METHODS,
+    arguments,
+    children,
+    contains,
+    enclosing,
+    is_changed,
+    kind,
+    name_of,
+    part,
+    text,
+)
 from unstuck.repair.java.site import Site, offer
+from unstuck.repair.splice import line_after, remove
+from unstuck.source.brackets import pair_brackets
+from unstuck.source.scopes import declarations
 from unstuck.source.text import Edit, apply_edits
 
 _HOLE = "hole$"
 _HEADER = re.compile(
     rf"\s*(?:(?:public|private|protected|static|final)\s+)*(?:(?:void|{TYPE})\s+)?(\w+)\s*\((.*)\)[\w\s]*\{{?$"
+)
+_GAP = re.compile(
+    r"(?:(?<![-+])[-+*/%=<,]|(?<= )>|&&|\|\||\b(?:if|while) *\() *(?=[);,\]]|==|&&|\|\|)"
+    rf"|\((?= *,)|(?<!new )\b(?!{PRIMITIVE}\b)[a-z]\w*\[(?=\] *[^ \w])"
 )
 _CONTROL = ("if", "while", "for", "switch", "catch", "return")
 
@@ -26,13 +46,15 @@ def fill(site: Site, line: Line) -> Iterator[Candidate]:
     if header and header[1] not in _CONTROL:
         yield from _parameter_types(site, line, header)
     else:
-        yield from _typed_arguments(line)
+        yield from _typed_arguments(site, line)
     yield from _loop_variable(site, line)
     yield from _array_size(site, line)
     yield from _array_values(site, line)
     yield from _missing_operand(site, line)
     yield from _missing_keyword(site, line)
     yield from _split_name(site, line)
+    yield from _lone_name(site, line)
+    yield from _outside_method(site, line)
     if site.error.code.endswith("illegal.esc.char"):
         lone = (found for found in re.finditer(r"\\(.)", line.text) if found[1] not in "\\\"'")
         yield offer(
@@ -67,7 +89,9 @@ def _parameter_types(site: Site, line: Line, header: re.Match[str]) -> Iterator[
         patched, node = _patched(site, line.insert(bare[0].end(1), " " + _HOLE))
         body = part(enclosing(node, *METHODS), "body")
         for each in patched.walk(body, "identifier"):
-            if not patched.types.of(each) and each not in (part(each.parent, "name"), part(each.parent, "field")):
+            shadows = text(each.parent).startswith(f"this.{text(each)} ") and each == part(each.parent, "right")
+            is_member = each in (part(each.parent, "name"), part(each.parent, "field"))
+            if shadows or not (is_member or patched.types.of(each)):
                 yield offer(
                     "parameter-name",
                     0.9,
@@ -103,12 +127,16 @@ def _parameter_types(site: Site, line: Line, header: re.Match[str]) -> Iterator[
     yield offer("parameter-type", 0.93, f"Declare `{bare[0][1]}` as `{edits[0].text.strip()}`", *edits)
 
 
-def _typed_arguments(line: Line) -> Iterator[Candidate]:
+def _typed_arguments(site: Site, line: Line) -> Iterator[Candidate]:
     """A variable's type is written again where it is only used."""
     typed = list(re.finditer(rf"(?:(?<=[(,])|(?<=return)) *({TYPE} +)\w+ *(?=[-+*/,);<>=!])", line.code))
     if typed := [found for found in typed if not re.search(r"\b(for|catch) *\($", line.code[: found.start()])]:
         edits = (Edit(line.start + found.start(1), line.start + found.end(1), "") for found in typed)
-        yield offer("typed-argument", 0.94, "Give the variable's name without its type", *edits)
+        known = any(
+            re.fullmatch(PRIMITIVE, word := each[1].strip("[] ").split("<")[0]) or site.types.find(word)
+            for each in typed
+        )
+        yield offer("typed-argument", 0.94 * known, "Give the variable's name without its type", *edits)
 
 
 def _loop_variable(site: Site, line: Line) -> Iterator[Candidate]:
@@ -153,38 +181,59 @@ def _array_values(site: Site, line: Line) -> Iterator[Candidate]:
 
 def _missing_operand(site: Site, line: Line) -> Iterator[Candidate]:
     """An operator, or a comma, has nothing on one side."""
-    found = re.search(r"(?:(?<![-+])[-+*/%=<>,]|&&|\|\||\b(?:if|while) *\(|\w\[) *(?=[);,\]])|\((?= *,)", line.code)
-    if found is None or (found[0].endswith("[") and not re.search(r"(?<!new )\b[a-z]\w*\[\] *[^ \w]", line.code)):
+    found = _GAP.search(line.code)
+    if found is None:
         return
-    space = "" if found[0][-1] in " ([" else " "
     patched, node = _patched(site, line.insert(found.end(), _HOLE))
     if text(node) != _HOLE or kind(node.parent) == "ERROR":
         return
-    wanted, written = patched.types.wanted(node), re.findall(r"\w+", line.code)
-    options = []
-    for rank, each in enumerate(patched.variables()):
-        if each.name != "args" and patched.types.suits(node, plain(each.type)):
-            unused = all(declaring.is_assigned(use) for use in patched.uses(each))
-            counter = kind(node.parent) == "array_access" and kind(each.node.parent) == "for_statement"
-            prior = 0.85 if unused else 0.95 if counter else 0.1 if each.name in written else 0.3
-            options.append((prior * 0.95**rank, each.name))
-    if kind(node.parent) == "variable_declarator" and (
-        declared := patched.types.declaration(part(node.parent, "name"))
-    ):
-        uses = patched.uses(declared)
-        changes = any(part(use.parent, "left") == use or kind(use.parent) == "update_expression" for use in uses)
-        options.append((0.88 if changes else 0.25, declaring.first_value(patched, wanted, uses)))
-    elif wanted and kind(node.parent) != "parenthesized_expression":
-        options.append((0.2, "1" if found[0][0] in "+-" else zero(wanted)))
-    if text(part(node.parent, "operator")) == "*" and kind(factor := part(node.parent, "left")) == "identifier":
-        # A sum of squares, or a square in its own parentheses.
-        squares = (
-            re.search(r"\b(\w+) *\* *\1\b", line.code)
-            or kind(node.parent and node.parent.parent) == "parenthesized_expression"
-        )
-        options.append((0.8 if squares else 0.2, text(factor)))
+    before = "" if found[0][-1] in " ([" else " "
+    after = " " if line.code[found.end()] not in ");,]" else ""
+    options = [*_variables_for(patched, node, line), *_constants_for(patched, node, line)]
     for prior, value in sorted(options, reverse=True)[:3]:
-        yield offer("operand", prior, f"Fill the gap with `{value}`", line.insert(found.end(), space + value))
+        yield offer("operand", prior, f"Fill the gap with `{value}`", line.insert(found.end(), before + value + after))
+
+
+def _variables_for(site: Site, gap: Node, line: Line) -> Iterator[tuple[float, str]]:
+    written, left = re.findall(r"\w+", line.code), part(gap.parent, "left")
+    for rank, each in enumerate(site.variables()):
+        if each.name == "args" or not site.types.suits(gap, plain(each.type)):
+            continue
+        reads = [use for use in site.uses(each) if not is_changed(use)]
+        if kind(gap.parent) == "array_access" and kind(each.node.parent) == "for_statement":
+            prior = 0.95
+        elif (site.is_labelled(each.name, gap) and each.name not in written) or text(part(left, "field")) == each.name:
+            prior = 0.9
+        elif not reads:
+            prior = 0.85
+        else:
+            prior = 0.1 if each.name in written else 0.3 + 0.25 * (len(reads) == 1)
+        yield prior * 0.97**rank, each.name
+        if not reads and re.search(r"\b(\w+) *\* *\1 *\+", line.code):
+            yield 0.88, f"{each.name} * {each.name}"
+    left = part(left, "right") or left
+    if text(part(gap.parent, "operator")) == "*" and kind(left) == "identifier":
+        # A sum of squares, or a square in its own parentheses.
+        squares = re.search(r"\b(\w+) *\* *\1\b|\bPI\b", line.code) or f"({text(left)} *" in line.code
+        yield 0.8 if squares else 0.2, text(left)
+
+
+def _constants_for(site: Site, gap: Node, line: Line) -> Iterator[tuple[float, str]]:
+    wanted, operator = site.types.wanted(gap), text(part(gap.parent, "operator"))
+    if kind(gap.parent) == "variable_declarator" and (declared := site.types.declaration(part(gap.parent, "name"))):
+        uses = site.uses(declared)
+        yield 0.88 if any(map(is_changed, uses)) else 0.25, declaring.first_value(site, wanted, uses)
+    elif operator == "<" and (loop := enclosing(gap, *LOOPS)) and contains(part(loop, "condition") or loop, gap):
+        index = re.escape(text(part(gap.parent, "left")))
+        for used in re.finditer(rf"([\w.]+?)(\[|\.charAt\(|\.get\(){index}\b", text(part(loop, "body"))):
+            yield 0.92, used[1] + {"[": ".length", ".charAt(": ".length()", ".get(": ".size()"}[used[2]]
+    elif kind(gap.parent and gap.parent.parent) == "for_statement" and operator in ("<", "<="):
+        yield 0.15, "10"
+    elif operator == "%":
+        yield 0.8 if re.search(r"[=!]= *[01]\b", line.code) else 0.3, "2"
+    elif wanted and kind(gap.parent) != "parenthesized_expression":
+        number = "1" if operator in ("+", "-") else "2" if operator in ("*", "/") else zero(wanted)
+        yield 0.58 if operator in (">", ">=", "<", "<=", "==", "!=") else 0.25, number
 
 
 def _missing_keyword(site: Site, line: Line) -> Iterator[Candidate]:
@@ -205,6 +254,46 @@ def _missing_keyword(site: Site, line: Line) -> Iterator[Candidate]:
             else 0.96
         )
         yield offer("return-call", prior, "Return this value", edit)
+
+
+def _lone_name(site: Site, line: Line) -> Iterator[Candidate]:
+    """A statement that is only a name."""
+    found = re.fullmatch(r"\s*([\w.]*?)(\w+);", line.code)
+    if found is None:
+        return
+    before, name = found.groups()
+    declared = {each.name: each for each in declarations(site.document)}.get(name)
+    if declared is None or declared.kind == "function":
+        yield offer(
+            "call-brackets",
+            0.85 * bool(declared or before),
+            f"Call `{name}` with `()`",
+            line.insert(found.end(2), "()"),
+        )
+    elif before == "this.":
+        yield offer("assign", 0.85, f"Store `{name}` in the field", line.insert(found.end(2), f" = {name}"))
+    elif declared.type == "int":
+        yield offer("update", 0.55, f"Add one to `{name}`", line.insert(found.end(2), "++"))
+
+
+def _outside_method(site: Site, line: Line) -> Iterator[Candidate]:
+    """The braces pair up, but statements follow the `}` of their method."""
+    tokens, brackets = site.document.tokens, pair_brackets(site.document)
+    closer = bisect_left(tokens, line.start, key=lambda token: token.start) - 1
+    opener = brackets.partner.get(closer, 0)
+    if brackets.brace_balance or opener < 2 or tokens[closer].text != "}" or _HEADER.match(line.code):
+        return
+    lines = site.document.lines
+    header = Line(site.document, lines.line_of(tokens[opener - 1].start))
+    if not (named := _HEADER.match(header.code)) or named[1] in _CONTROL:
+        return
+    last = closer
+    while last + 1 < len(tokens) and tokens[last + 1].text not in ("}", "public", "private", "static", "void", "@"):
+        last = max(brackets.partner.get(last + 1, 0), last + 1)
+    if last > closer:
+        moved = line_after(site.document, tokens[last].end, "}", lines.indent(header.number))
+        edits = remove(site.document, tokens[closer].start, tokens[closer].end), moved
+        yield offer("into-method", 0.9, f"Move the `}}` of `{named[1]}` below these lines", *edits)
 
 
 def _split_name(site: Site, line: Line) -> Iterator[Candidate]:

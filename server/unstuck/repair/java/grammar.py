@@ -138,7 +138,7 @@ _SLIPS = (
     Slip("join", 0.95, "Join the pieces with `+`", r'(?<=[\w)\]])(?<!return)(?<!case)(?<!_) *("_*")', r" + \1"),
     Slip(
         "stray-operator",
-        0.72,
+        0.5,
         "Remove the operator that has nothing after it",
         r"(?<![-+]) *[-*/%] *(?=[);\]])",
         "",
@@ -171,11 +171,30 @@ _SLIPS = (
         "assign",
         0.85,
         "Add the missing `=`",
-        rf"^(\s*(?:this\.\w+|[a-z]\w*\[.*\]|(?!return|throw|case|else|new|{PRIMITIVE}\b)[a-z]\w*)) +(?=[\w\"'].*;)",
+        rf"^(\s*(?:this\.\w+|[a-z]\w*\[.*\]|(?!return|throw|case|else|new|void|{PRIMITIVE}\b)[a-z]\w*))"
+        r" +(?=[\w\"'].*;)",
         r"\1 = ",
     ),
     Slip("array-values", 0.95, "Close the list of values with `}`", r"(= *(?:new [\w\[\] ]+)?\{[^{};]*)(?=;)", r"\1}"),
-    Slip("call-brackets", 0.7, "Call it with `()`", r"^(\s*(?!return|break|continue)[\w.]+)(?=; *$)", r"\1()"),
+    Slip(
+        "typed-use", 0.95, "Use the variable without its type", rf"^(\s*){TYPE} +(?=\w+ *(?:[-+*/%]=|\+\+|--))", r"\1"
+    ),
+    Slip("typed-use", 0.9, "Call the method without its return type", rf"^(\s*)(?:void|{TYPE}) +(?=\w+\(.*\);)", r"\1"),
+    Slip("update", 0.82, "Store the result in the variable", r"^(\s*)([\w.]+)(?= *[*/%] *[\w(][^;=]*;$)", r"\1\2 = \2"),
+    Slip(
+        "update", 0.4, "Store the result in the variable", r"^(\s*)([\w.]+)(?= *[-+] *[\w(\"'][^;=]*;$)", r"\1\2 = \2"
+    ),
+    Slip("comma", 0.92, "Separate the arguments with `,`", r"^(?!\s*for\b)(.*\w\([^();]+);(?=[^;]+\))", r"\1,"),
+    Slip("comma", 0.92, "Separate the values with `,`", r"([{,] *[\w.\"']+)(?= +[\w.\"']+ *[,}])", r"\1,"),
+    Slip("operator", 0.9, "Divide with `/`", r"(?<=[\w) ])\\(?= *[\w(])(?![nt]\b)", "/"),
+    Slip("multiply", 0.55, "Multiply with `*`", r"(= [^;{,]*?\b(?!new\b)[a-z]\w*)(?= +\d[\d.]* *[;)])", r"\1 *"),
+    Slip(
+        "quote",
+        0.85,
+        "Put the text in quotes",
+        r"(\.print(?:ln)?\()([A-Z][a-z]*[:,]? [\w ,.!?:]*|[A-Z][a-z]*[:!?] ?)(?=\);| \+)",
+        r'\1"\2"',
+    ),
 )
 
 

@@ -58,7 +58,7 @@ def unknown_class(site: Site, node: Node) -> Iterator[Candidate]:
     if written in _FOREIGN:
         scores[_FOREIGN[written]] = 0.97
     if not as_type:
-        scores = {name: score for name, score in scores.items() if score and site.types.suits(node, name)}
+        scores = {name: score for name, score in scores.items() if score and _has_static(site, name, node.parent)}
     elif kind(node.parent) == "type_arguments":
         scores = {BOXES.get(name, name): score for name, score in sorted(scores.items(), key=lambda item: item[1])}
     elif value := part(node.parent, "declarator", "value"):
@@ -77,6 +77,10 @@ def unknown_class(site: Site, node: Node) -> Iterator[Candidate]:
         declared = text(part(enclosing(node, "local_variable_declaration", "field_declaration"), "type"))
         if declared in site.types.own and scores.get(declared, 0) < 0.6:
             yield offer("class-name", 0.6, f"Change `{written}` to `{declared}`", site.replace(node, declared))
+
+
+def _has_static(site: Site, owner: str, access: Node | None) -> bool:
+    return any(each.static for each in site.types.members(owner, name_of(access) or text(part(access, "field"))))
 
 
 def _is_everyday(name: str) -> bool:

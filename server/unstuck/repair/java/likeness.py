@@ -13,8 +13,8 @@ SYNONYMS = [
         "arr array nums numbers values data list",
         "input in sc scan scanner keyboard",
         "str s text word message",
-        "max largest best",
-        "min smallest lowest",
+        "max maximum largest biggest highest longest best",
+        "min minimum smallest lowest shortest",
         "avg average mean",
         "curr current node",
     )
@@ -35,7 +35,9 @@ def likeness(written: str, meant: str) -> float:
     if distance == 1 and len(long) > 2:
         # Leaving a letter out is the commonest slip.
         return 0.91 + 0.02 * (len(other) > len(one)) if len(long) > 3 else 0.75 if one[0] == other[0] else 0.55
-    if distance == 2 and len(long) > 5:
+    if distance == 1 and len(short) < len(long):
+        return 0.5
+    if distance == 2 and len(long) > 5 and one[0] == other[0]:
         return 0.8
     ours, theirs = set(words_in(written)), set(words_in(meant))
     if ours <= theirs or theirs <= ours or (len(short) > 2 and long.startswith(short)):

@@ -6,9 +6,20 @@ from tree_sitter import Node
 
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import declaring
+from unstuck.repair.java.imports import import_of
 from unstuck.repair.java.library import BOXES, Member, class_name, is_array
 from unstuck.repair.java.likeness import likeness
-from unstuck.repair.java.nodes import arguments, is_part, kind, modifier, operand, part, text
+from unstuck.repair.java.nodes import (
+    arguments,
+    children,
+    is_assigned,
+    is_part,
+    kind,
+    modifier,
+    operand,
+    part,
+    text,
+)
 from unstuck.repair.java.site import Site, offer
 from unstuck.source.text import Edit
 
@@ -72,23 +83,26 @@ def unknown_member(site: Site, node: Node) -> Iterator[Candidate]:
 
     if not given and max(likeness(written, each) for each in _SIZES) > 0.7 and (size := size_of(site, type_)):
         yield instead("size", 0.97 if not site.types.own.get(type_) else 0.6, size)
+    outer = node.parent if is_part(node, "array_access", "array") else None
+    if outer and any(each.parameters for each in site.types.members(type_, written)):
+        edits = site.replace(outer.children[1], "("), site.replace(outer.children[-1], ")")
+        yield offer("call-brackets", 0.96, f"Call `{written}` with round brackets", *edits)
     yield from similar_members(site, node, name)
     if is_array(type_):
         if len(given) == 1 and written in ("get", "charAt", "at"):
             yield instead("index", 0.9, f"[{text(given[0])}]")
-        elif site.types.members(type_[:-2], written):
+        if site.types.members(type_[:-2], written):
             yield from missing_index(site, before, 0.8)
-        elif written == "sort":
-            yield offer(
-                "qualify", 0.8, "Use `Arrays.sort`", site.replace(node, f"java.util.Arrays.sort({text(before)})")
-            )
+        elif any(each.static for each in site.types.members("Arrays", written)):
+            new = f"Arrays.{written}({', '.join(map(text, [before, *given]))})"
+            yield offer("qualify", 0.8, f"Write `{new}`", *import_of(site, "Arrays"), site.replace(node, new))
     elif type_ == "Scanner" and written == "nextChar":
         yield instead("member", 0.9, ".next().charAt(0)")
     elif type_ == "System" and written.startswith("print"):
         yield offer("qualify", 0.97, f"Write `System.out.{written}`", site.before(name, "out."))
     elif kind(before) == "this" and node.type == "field_access":
         yield from declaring.missing_field(site, node, written)
-        if any(each.name == written for each in site.variables()) and not declaring.is_assigned(node):
+        if any(each.name == written for each in site.variables()) and not is_assigned(node):
             yield offer("drop-this", 0.6, f"Use the local `{written}`", site.replace(node, written))
     elif kind(before) == "identifier":
         for other in site.variables():
@@ -110,11 +124,13 @@ def similar_members(site: Site, node: Node, name: Node) -> Iterator[Candidate]:
         score = 0.9 - aliases.index(member.name) / 10 if member.name in aliases else likeness(written, member.name)
         if is_method != is_call:
             hidden = not is_method and modifier(member.node, "private") and kind(part(node, "object")) != "this"
-            score *= 0 if given or member.parameters or declaring.is_assigned(node) else 0.7 if hidden else 1
+            score *= 0 if given or member.parameters or is_assigned(node) else 0.7 if hidden else 1
         elif member.name == written:
             continue
         elif member.node and not score:
             score = 0.5 if is_method and not site.calls(member.name) and member.name != "main" else 0.15
+        if not is_method and member.name in _beside(node) and member.name != written:
+            score += (1 - score) * (0.9 if is_assigned(node) else 0.5)
         if is_method and not site.types.accepts(member, given_types):
             score *= 0.4
         if score and not site.types.suits(node, member.type):
@@ -134,6 +150,11 @@ def similar_members(site: Site, node: Node, name: Node) -> Iterator[Candidate]:
             title = f"Rename `{member.name}` to `{written}` where it is declared"
             yield offer("rename-declaration", prior + 0.01, title, site.replace(declared, written))
         yield offer("similar-member", prior, f"Change `{written}` to `{member.name}`", site.replace(name, member.name))
+
+
+def _beside(node: Node) -> list[str]:
+    """The names on the other side of an operator, as `x` is in `this.y = x` and in `other.y - this.x`."""
+    return [text(part(each, "field") or each) for each in children(node.parent) if each != node]
 
 
 def missing_index(site: Site, array: Node, prior: float) -> Iterator[Candidate]:
@@ -169,6 +190,10 @@ def primitive_member(site: Site) -> Iterator[Candidate]:
         if any(each.static for each in site.types.members(home, function)):
             new = f"{home}.{function}({', '.join([text(before), *given])})"
             yield offer("static-function", 0.85, f"Write `{new}`", site.replace(node, new))
+    for variable in site.variables() if before.type == "identifier" else ():
+        if site.types.members(variable.type, name):
+            prior = 0.1 + 0.85 * likeness(text(before), variable.name)
+            yield offer("receiver", prior, f"Ask `{variable.name}` instead", site.replace(before, variable.name))
     if name in ("length", "size"):
         if before.type == "array_access":
             yield offer("size", 0.7, "Take the whole array's length", site.replace(before, text(part(before, "array"))))
@@ -210,7 +235,7 @@ def private_member(site: Site) -> Iterator[Candidate]:
     name, type_ = part(node, "field") or part(node, "name"), site.types.receiver(node)
     if name is None:
         return
-    assignment = node.parent if declaring.is_assigned(node) else None
+    assignment = node.parent if is_assigned(node) else None
     for member in site.types.members(type_):
         related = likeness(text(name), member.name.removeprefix("get").removeprefix("set").removeprefix("is"))
         if member.parameters is None or node.type != "field_access" or related < 0.6:

@@ -13,6 +13,8 @@ from unstuck.repair.java.nodes import (
     arguments,
     children,
     enclosing,
+    is_assigned,
+    is_changed,
     is_part,
     kind,
     name_of,
@@ -58,7 +60,7 @@ def _unknown_variable(site: Site, node: Node) -> Iterator[Candidate]:
     places = [each for each in places if enclosing(each, "method_declaration") == enclosing(node, "method_declaration")]
     places = places if node in places else [node]
     # A name that is assigned first and read later is more often undeclared than misspelt.
-    fresh = declaring.is_assigned(node) and len(places) > 1
+    fresh = is_assigned(node) and len(places) > 1
     lines = {site.document.lines.line_of(site.start(each)) for each in places}
     scored = _similar_variables(site, node, places)
     best = max((score for score, _ in scored), default=0)
@@ -73,7 +75,7 @@ def _unknown_variable(site: Site, node: Node) -> Iterator[Candidate]:
         rule = "similar-variable" if likeness(written, name) else "variable-in-scope"
         yield offer(rule, prior * (0.6 if len(lines) > 1 else 1), f"Change `{written}` to `{name}`", *edits)
     yield from declaring.undeclared(site, node, places, doubt * (1 - (0.3 if fresh else 0.9) * best))
-    if len(places) == 1 and not declaring.is_assigned(node):
+    if len(places) == 1 and not is_assigned(node):
         yield from _unquoted(site, node, doubt * (1 - best))
 
 
@@ -81,7 +83,8 @@ def _similar_variables(site: Site, node: Node, places: list[Node]) -> list[tuple
     """The variables that could stand in all these places, likeliest first."""
     in_scope = {each.name: each for each in site.variables()}
     inherited = {each.name: each.type for each in site.types.members(name_of(site.owner)) if each.parameters is None}
-    neighbours = [text(each) for each in children(node.parent)]
+    around = node.parent if kind(node.parent) != "assignment_expression" else statement_of(node)
+    neighbours = [text(each) for each in (*children(around), *site.walk(part(node.parent, "right"), "identifier"))]
     header = enclosing(node, "for_statement")
     scored = []
     for name, type_ in (inherited | {name: plain(each.type) for name, each in in_scope.items()}).items():
@@ -92,11 +95,19 @@ def _similar_variables(site: Site, node: Node, places: list[Node]) -> list[tuple
             continue
         score = score or (0.02 if name == "args" else 0.16)
         if (declared := in_scope.get(name)) and name != "args":
-            if not any(not declaring.is_assigned(use) for use in site.uses(declared)):
+            if not any(not is_assigned(use) for use in site.uses(declared)):
                 score += (1 - score) * 0.5
+            elif is_changed(node) and statement_of(node) != header:
+                # A loop's counter is not changed in its body; a variable that nothing else changes may well be.
+                if declared.node.parent == header:
+                    score *= 0.5
+                elif not any(map(is_changed, site.uses(declared))):
+                    score += (1 - score) * 0.45
             elif header and declared.node.parent == header and site.types.wanted(node) in ("int", "double"):
                 score += (1 - score) * (0.5 if statement_of(node) == header else 0.2)
             score *= 0.995 ** list(in_scope).index(name)
+        if site.is_labelled(name, node):
+            score += (1 - score) * 0.6
         if name in neighbours and score < 0.9:
             score *= 0.4
         scored.append((score, name))

@@ -90,3 +90,20 @@ def unwrapped(node: Node) -> Node:
 
 def returned(statement: Node | None) -> Node | None:
     return next(iter(children(statement)), None) if kind(statement) == "return_statement" else None
+
+
+def is_assigned(node: Node) -> bool:
+    """Whether the node is on the left of a plain `=`."""
+    return is_part(node, "assignment_expression", "left") and text(part(node.parent, "operator")) == "="
+
+
+def is_changed(use: Node) -> bool:
+    """Whether this use of a variable changes it, an element of it, or the object in it."""
+    while use.parent and part(use.parent, "array") == use:
+        use = use.parent
+    parent = use.parent
+    if part(parent, "object") == use:
+        return kind(parent and parent.parent) == "expression_statement"
+    return kind(parent) == "update_expression" or (
+        kind(parent) == "assignment_expression" and part(parent, "left") == use
+    )

@@ -1,5 +1,6 @@
 """Operators used on the wrong types, and assignments to what is not a variable."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -8,13 +9,13 @@ from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import members
 from unstuck.repair.java.conversions import retyped_source
 from unstuck.repair.java.library import BOXES, is_array, is_number
+from unstuck.repair.java.likeness import likeness
+from unstuck.repair.java.line import Line
 from unstuck.repair.java.nodes import (
-    ancestors,
     arguments,
     children,
     enclosing,
     is_literal,
-    is_part,
     kind,
     name_of,
     operand,
@@ -35,7 +36,7 @@ def bad_operands(site: Site) -> Iterator[Candidate]:
     if left is None or right is None:
         yield from _bad_operand(site, node)
         return
-    yield from _compared_by_assigning(site, node)
+    yield from _compared_by_assigning(site)
     yield from _misread(site, node, left, right, operator)
     for side, other in ((left, right), (right, left)):
         found, wanted = site.types.of(side), site.types.of(other)
@@ -58,6 +59,11 @@ def bad_operands(site: Site) -> Iterator[Candidate]:
             if not (wanted == "String" and operator in ("==", "!=")):
                 yield from converted(site, side, found, wanted, chance)
         yield from retyped_source(site, side, wanted, 0.4)
+        for member in site.types.members(found) if found in site.types.own else ():
+            if member.node and not member.parameters and site.types.assignable(member.type, wanted):
+                tail = f".{member.name}{'' if member.parameters is None else '()'}"
+                prior = 0.3 + 0.65 * likeness(text(part(other, "field") or part(other, "name") or other), member.name)
+                yield offer("accessor", prior, f"Write `{text(side)}{tail}`", site.after(side, tail))
 
 
 def _misread(site: Site, node: Node, left: Node, right: Node, operator: str) -> Iterator[Candidate]:
@@ -117,17 +123,13 @@ def _bad_operand(site: Site, node: Node) -> Iterator[Candidate]:
         yield from retyped_source(site, inner, "boolean" if text(node).startswith("!") else "int", 0.45)
 
 
-def _compared_by_assigning(site: Site, node: Node) -> Iterator[Candidate]:
+def _compared_by_assigning(site: Site) -> Iterator[Candidate]:
     """An `=` in a condition splits it in the wrong place, so javac blames the pieces."""
-    whole = [each for each in ancestors(node) if each.type.endswith("_expression") and each.type != "switch_expression"]
-    signs = []
-    for each in site.walk(whole[-1] if whole else None, "assignment_expression"):
-        stands_alone = kind(each.parent) == "expression_statement" or is_part(each, "for_statement", "init")
-        # As in `(line = reader.readLine()) != null`.
-        stores = kind(each.parent) == "parenthesized_expression" and name_of(part(each, "right")).startswith("read")
-        if (sign := part(each, "operator")) and text(sign) == "=" and not stands_alone and not stores:
-            signs.append(sign)
-    yield offer("compare", 0.96, "Compare with `==`", *(site.replace(sign, "==") for sign in signs))
+    line = Line(site.document, site.document.lines.line_of(site.error.start))
+    signs = [found.start() for found in re.finditer(r"(?<![-+*/%&|^<>=!])=(?!=)", line.code)]
+    # Not the one that makes the line an assignment, nor as in `(line = reader.readLine()) != null`.
+    signs = [at for at in signs if not re.search(r"(?:^|[;{]|for *\(|\(\()[\w\s<>,.\[\]]*$", line.code[:at])]
+    yield offer("compare", 0.96, "Compare with `==`", *(line.insert(at, "=") for at in signs))
 
 
 def not_a_variable(site: Site) -> Iterator[Candidate]:
@@ -138,7 +140,7 @@ def not_a_variable(site: Site) -> Iterator[Candidate]:
         edits = (site.replace(each, BOXES[text(each)]) for each in places if text(each) in BOXES)
         yield offer("box", 0.97, f"Use `{BOXES[text(node)]}` for `{text(node)}`", *edits)
         return
-    yield from _compared_by_assigning(site, node)
+    yield from _compared_by_assigning(site)
     assignment = enclosing(node, "assignment_expression")
     left, right = part(assignment, "left"), part(assignment, "right")
     if assignment and name_of(left) == "get" and text(part(assignment, "operator")) == "=":

@@ -16,6 +16,7 @@ from unstuck.repair.java.nodes import (
     children,
     contains,
     enclosing,
+    is_changed,
     is_literal,
     kind,
     name_of,
@@ -60,20 +61,22 @@ def missing_return(site: Site) -> Iterator[Candidate]:
     sure = [*_discarded_results(site, body, type_), *_returned_too_early(site, body, values)]
     yield from sure
     doubt = 1 - 0.7 * max((each.prior for each in sure), default=0)
-    guesses: dict[str, float] = {}
-    for value, prior in _likely_results(site, method, type_, values, site.end(body) - 1):
-        guesses[value] = max(prior, guesses.get(value, 0))
+    # A lone branch that lacks a return is where it belongs.
+    unfinished = [each for each in _endings(body) if each.type not in ("return_statement", "throw_statement")]
+    block = enclosing(unfinished[0], "block") if len(unfinished) == 1 and values else None
+    block = block if block and block.children[-1].prev_sibling in (unfinished[0], block.children[0]) else body
+    guesses = likely_results(site, method, site.end(block) - 1)
     calls = site.calls(name_of(method))
     if not values and all(kind(call.parent) == "expression_statement" for call in calls):
         prints = "System.out" in text(body)
-        prior = 0.92 if calls or name_of(method) == "main" else 0.6 if prints or not guesses else 0.2
+        prior = 0.92 if calls or name_of(method) == "main" else 0.6 if prints or guesses[0][1] < 0.2 else 0.2
         prior = 0.9 if name_of(method).startswith(("set", "print")) else prior
         yield offer("make-void", prior, f"Make `{name_of(method)}` a void method", *site.retype(method, "void"))
         doubt *= 1 - prior / 2
-    for value, prior in sorted(guesses.items(), key=lambda item: -item[1])[:4]:
+    for value, prior in guesses[:4]:
         rule = "return-constant" if re.fullmatch(r"[-\d.]+|true|false|null|['\"].*", value) else "return-value"
         yield offer(
-            rule, prior * doubt, f"Add `return {value};` at the end", site.statement_at_end(body, f"return {value};")
+            rule, prior * doubt, f"Add `return {value};` at the end", site.statement_at_end(block, f"return {value};")
         )
     last = next(reversed(children(body)), None)
     while kind(part(last, "alternative")) == "if_statement":
@@ -86,12 +89,20 @@ def missing_return(site: Site) -> Iterator[Candidate]:
 
 def _endings(statement: Node | None) -> Iterator[Node]:
     """The statements that can be the last to run."""
-    if kind(statement) == "block":
-        yield from _endings(next(reversed(children(statement)), None))
-    elif kind(statement) == "if_statement":
-        yield from (each for branch in ("consequence", "alternative") for each in _endings(part(statement, branch)))
+    if kind(statement) == "block" and children(statement):
+        yield from _endings(children(statement)[-1])
+    elif statement and kind(statement) == "if_statement":
+        yield from _endings(part(statement, "consequence"))
+        yield from _endings(other) if (other := part(statement, "alternative")) else _without_else(statement)
     elif statement:
         yield statement
+
+
+def _without_else(statement: Node) -> list[Node]:
+    """The first `if` of a chain, which the program can leave without taking any branch."""
+    while statement.parent and statement.parent.type == "if_statement":
+        statement = statement.parent
+    return [statement]
 
 
 def _discarded_results(site: Site, body: Node, type_: str) -> Iterator[Candidate]:
@@ -121,9 +132,20 @@ def _returned_too_early(site: Site, body: Node, values: list[Node]) -> Iterator[
         yield offer("return-after-loop", 0.93, "Move the `return` after the loop", *edits)
 
 
-def _likely_results(site: Site, method: Node, type_: str, values: list[Node], at: int) -> Iterator[tuple[str, float]]:
-    """What the method could return at an offset, each with its chance."""
+def likely_results(site: Site, method: Node, at: int) -> list[tuple[str, float]]:
+    """What the method could return at an offset, each with its chance, likeliest first."""
+    type_ = plain(text(part(method, "type")))
+    values = [each for each in returned_values(site, method) if site.start(each) != at]
+    best = dict(sorted(_results(site, method, type_, values, at), key=lambda item: item[1]))
+    return sorted(best.items(), key=lambda item: -item[1])
+
+
+def _results(site: Site, method: Node, type_: str, values: list[Node], at: int) -> Iterator[tuple[str, float]]:
     written = [text(each) for each in values]
+    for ending in _endings(part(method, "body")):
+        call = next(iter(children(ending)), None)
+        if name_of(call) == "println" and arguments(call) and site.types.of(arguments(call)[0]) == type_:
+            yield text(arguments(call)[0]), 0.55
     searches = [each for each in values if any(around.type in LOOPS for around in ancestors(each))]
     yield from _constants(type_, written, bool(searches))
     variables = [each for each in site.variables(at) if each.name != "args"]
@@ -187,7 +209,7 @@ def _chance_of_result(site: Site, variable: Declaration, method: Node, written: 
     uses = [use for use in site.uses(variable) if contains(method, use) and site.start(use) < at]
     if variable.kind == "field":
         return max(related, 0.5 if uses and not written else 0.1)
-    changed = [use for use in uses if _is_changed(use)]
+    changed = [use for use in uses if is_changed(use)]
     if variable.kind == "parameter":
         # As in `if (a > b) return a;`, which leaves b.
         others = all(re.fullmatch(r"\w+", each) and not each[0].isdigit() for each in written)
@@ -202,24 +224,13 @@ def _chance_of_result(site: Site, variable: Declaration, method: Node, written: 
     return chance + (0.97 - chance) * max(related, 0.6 * (variable.name in ("result", "answer")))
 
 
-def _is_changed(use: Node) -> bool:
-    while use.parent and part(use.parent, "array") == use:
-        use = use.parent
-    parent = use.parent
-    if part(parent, "object") == use:
-        return kind(parent and parent.parent) == "expression_statement"
-    return kind(parent) == "update_expression" or (
-        kind(parent) == "assignment_expression" and part(parent, "left") == use
-    )
-
-
 def missing_value(site: Site) -> Iterator[Candidate]:
     """`return;` in a method that has a result."""
     statement, method = enclosing(site.node, "return_statement"), site.method
     if statement is None or method is None:
         return
     type_, values = plain(text(part(method, "type"))), returned_values(site, method)
-    guesses = [*_likely_results(site, method, type_, values, site.start(statement))]
+    guesses = likely_results(site, method, site.start(statement))
     if values and statement.parent != part(method, "body"):
         guesses.append((zero(type_), 0.55))
     for value, prior in sorted(guesses, key=lambda item: -item[1])[:4]:

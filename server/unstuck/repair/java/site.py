@@ -10,6 +10,7 @@ from tree_sitter import Node
 from unstuck.compilers.diagnostic import Diagnostic
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java.library import plain
+from unstuck.repair.java.likeness import likeness, words_in
 from unstuck.repair.java.nodes import CLASSES, METHODS, children, enclosing, is_part, kind, modifier, part, text
 from unstuck.repair.java.types import Types, types_of
 from unstuck.repair.splice import indent_step, line_before, remove
@@ -90,6 +91,22 @@ class Site:
             for node in whole
             if self.types.declaration(node) == declared and not is_part(node, "method_invocation", "name")
         ]
+
+    def could_be(self, declared: Declaration | None, type_: str) -> bool:
+        """Whether all that reads the variable would still make sense if it had this type."""
+        reads = (
+            [use for use in self.uses(declared) if not is_part(use, "assignment_expression", "left")]
+            if declared
+            else []
+        )
+        return all(self.types.suits(use, type_) for use in reads if kind(use.parent) != "return_statement")
+
+    def is_labelled(self, name: str, node: Node) -> bool:
+        """Whether the text printed just before the node names this variable, as in `"Total: " + total`."""
+        label = part(node.parent, "left")
+        label = part(label, "right") or label
+        said = words_in(text(label)) if kind(label) == "string_literal" else []
+        return any(likeness(word, each) > 0.5 for word in said for each in words_in(name) if len(word) > 2 < len(each))
 
     def calls(self, name: str) -> list[Node]:
         """The calls of a method, or of a class's constructors."""

@@ -121,8 +121,8 @@ class Types:
             if text(part(call, "constructor")) == "super":
                 owner = next(iter(found.parents), "") if (found := self.find(owner)) else ""
             name = class_name(owner)
-        found = [each for each in self.members(owner, name) if each.parameters is not None]
-        return found or ([Member(name, name, ())] if name in self.own and call.type != "method_invocation" else [])
+        declared = [each for each in self.members(owner, name) if each.parameters is not None]
+        return declared or ([Member(name, name, ())] if name in self.own and call.type != "method_invocation" else [])
 
     def called(self, call: Node) -> Member | None:
         """The overload that fits best, even if badly."""

@@ -53,8 +53,8 @@ def converted(site: Site, node: Node, found: str, wanted: str, weight: float) ->
     if found in NUMBERS and wanted == "int" and is_compound(node) and not _cast_first(node, wanted):
         scaled = part(node, "left")
         if scaled and text(part(node, "operator")) == "+" and site.types.of(part(node, "right")) == "int":
-            edits = site.wrap(scaled, "(int) (", ")") if is_compound(scaled) else (site.before(scaled, "(int) "),)
-            yield offer("cast", weight * 0.97, "Cast to `int`", *edits)
+            opening, closing = ("(int) (", ")") if is_compound(scaled) else ("(int) ", "")
+            yield offer("cast", weight * 0.97, "Cast to `int`", *site.wrap(scaled, opening, closing))
 
 
 def _cast_first(node: Node, wanted: str) -> Node | None:
