@@ -15,6 +15,7 @@ from sqlalchemy.exc import DataError, OperationalError
 from starlette.exceptions import HTTPException
 
 from unstuck.classroom.alerts import routes as alerts
+from unstuck.classroom.dashboard import routes as dashboard
 from unstuck.classroom.database import Database
 from unstuck.classroom.guard import Guard
 from unstuck.classroom.intake import Intake
@@ -30,6 +31,7 @@ ROUTERS = [
     doors.router,
     management.router,
     alerts.router,
+    dashboard.router,
 ]
 
 

@@ -19,6 +19,8 @@ COMMANDS = {
     "export": "history:export",
     "class": "classroom:app",
     "class demo": "demo:demo",
+    "class install-model": "class_model:install",
+    "class remove-model": "class_model:remove",
     "report": "report:report",
     "mine": "mine:mine",
     "review": "review:review",

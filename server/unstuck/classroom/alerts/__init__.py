@@ -1,0 +1,1 @@
+"""The teaching assistants' live queue of who needs help."""

@@ -1,0 +1,1 @@
+"""Training and measuring the models that predict how long an error will take to fix."""

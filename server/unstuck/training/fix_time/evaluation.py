@@ -1,0 +1,162 @@
+"""Measures a stored model on a log, on the students that it was not trained on."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unstuck.errors import UnstuckError
+from unstuck.struggle.calibration import Calibration
+from unstuck.struggle.model import Model
+from unstuck.training.fix_time.cases import FOLDS, Cases, Timeline, fold_of, medians_of, replay
+from unstuck.training.fix_time.metrics import measures, reliability, resampled_aucs, roc_auc
+from unstuck.training.fix_time.scoring import encoder_for, score
+from unstuck.training.runs import replacing
+
+_FEWEST_STUDENTS = 5  # and
+_FEWEST_ERRORS = 50  # held out, for a verdict on which of two models is better
+_SURE = 0.9  # the share of resampled classes in which the new model must win
+
+
+@dataclass(frozen=True)
+class Predicted:
+    log: Timeline
+    cases: Cases
+    scores: NDArray[np.float32]
+    chances: NDArray[np.float64]  # that the error's whole episode is slow
+
+
+def predict(model: Model, log: Timeline, device: str = "auto") -> Predicted:
+    """Each forecast rests on the model, its own medians and the student's past: nothing later in the log."""
+    calibration = model.calibration(log.clock)
+    cases = replay(log, calibration)
+    scores = score(model, encoder_for(model, device), [case.snapshots for case in cases.cases], cases.windows)
+    chances = [
+        calibration.forecast(case.episode.kind, value, case.spent).slow
+        for case, value in zip(cases.cases, scores.tolist(), strict=True)
+    ]
+    return Predicted(log, cases, scores, np.array(chances))
+
+
+def write_predictions(predicted: Predicted, path: Path) -> int:
+    text = io.StringIO()
+    rows = [
+        # A spreadsheet would run an id that starts like a formula.
+        (
+            f"'{event}" if event[0] in "=+@\t\r" or (event[0] == "-" and not event[1:].isdigit()) else event,
+            f"{slow:.6f}",
+        )
+        for case, slow in zip(predicted.cases.cases, predicted.chances, strict=True)
+        for event in case.event_ids
+    ]
+    csv.writer(text, lineterminator="\n").writerows([("event_id", "probability"), *rows])
+    with replacing(path) as file:
+        file.write(text.getvalue().encode())
+    return len(rows)
+
+
+def report(model: Model, predicted: Predicted) -> dict[str, Any]:
+    log, cases = predicted.log, predicted.cases.cases
+    seen = model.trained_on(log.students, log.problems)
+    labels, chances = _labels(predicted.cases, seen), predicted.chances
+    students = np.array([case.student for case in cases])
+    unseen = np.array([case.student not in seen for case in cases], bool)
+    first = unseen & ~np.isnan(labels) & np.array([case.first for case in cases], bool)
+    if not first.any():
+        why = (
+            "the model was trained on everyone in it who had one"
+            if seen
+            else "it needs fixed errors from several students"
+        )
+        raise UnstuckError(f"This log has no compiler error to measure the model on: {why}.")
+    events = np.array([len(case.event_ids) for case in cases]) * (unseen & ~np.isnan(labels))
+    return {
+        **measures(labels[first], chances[first]),
+        "roc_auc_interval": np.percentile(
+            resampled_aucs(labels[first], chances[first], students[first]), [2.5, 97.5]
+        ).tolist(),
+        "roc_auc_by_event": {
+            name: roc_auc(labels.repeat(counts), chances.repeat(counts))
+            for name, counts in (("first_reports", events * first), ("all_reports", events))
+        },
+        "calibration": reliability(labels[first], chances[first]),
+        "time_to_go": _time_to_go(predicted, model.calibration(log.clock), unseen),
+        "errors": int(first.sum()),
+        "slow_share": float(labels[first].mean()),
+        "students": len(set(students[first])),
+        "students_left_out_as_trained_on": len(seen),
+        "clock": log.clock,
+        "episodes": log.rule,
+        "error": log.error,
+        "encoder": model.encoder and model.encoder[0],
+    }
+
+
+def challenge(new: Model, current: Model, log: Timeline) -> tuple[float, float, int]:
+    """Both models' ROC-AUC and the number of students that neither has seen. Raises unless the new one is better."""
+    seen = new.trained_on(log.students, log.problems) | current.trained_on(log.students, log.problems)
+    everyone = replay(log, new.calibration(log.clock))
+    fresh = np.array([case.student not in seen for case in everyone.cases], bool)
+    labels, held_out = _labels(everyone, seen)[fresh], log.of(log.students - seen)
+    cases = everyone.where(fresh).cases
+    first = ~np.isnan(labels) & np.array([case.first for case in cases], bool)
+    students, labels = np.array([case.student for case in cases])[first], labels[first]
+    if len(set(students)) < _FEWEST_STUDENTS or len(labels) < _FEWEST_ERRORS:
+        raise UnstuckError(
+            f"Not installed: the log has {len(labels)} errors of {len(set(students))} students that neither model was "
+            f"trained on. Telling which is better takes {_FEWEST_ERRORS} errors of {_FEWEST_STUDENTS} students."
+        )
+    ours, theirs = (predict(model, held_out).chances[first] for model in (new, current))
+    new_auc, current_auc = roc_auc(labels, ours) or 0.5, roc_auc(labels, theirs) or 0.5
+    wins = float((resampled_aucs(labels, ours, students) > resampled_aucs(labels, theirs, students)).mean())
+    if new_auc <= current_auc or wins < _SURE:
+        doubt = ", a gain that may be chance" if new_auc > current_auc else ""
+        raise UnstuckError(
+            f"Not installed: on {len(set(students))} held-out students its ROC-AUC is {new_auc:.3f} "
+            f"and the current model's is {current_auc:.3f}{doubt}."
+        )
+    return new_auc, current_auc, len(set(students))
+
+
+def _labels(cases: Cases, seen: Collection[str]) -> NDArray[np.float64]:
+    """Whether each whole episode was slow, against the medians of this log's other folds."""
+    labels = np.full(len(cases.cases), np.nan)
+    folds = {student: fold_of(student) for student in {case.student for case in cases.cases}}
+    for fold in range(FOLDS):
+        rows = [row for row, case in enumerate(cases.cases) if folds[case.student] == fold and case.student not in seen]
+        others = medians_of(cases.where([folds[case.student] != fold for case in cases.cases])) if rows else None
+        if others is None or not others.episodes:
+            continue
+        for row in rows:
+            episode = cases.cases[row].episode
+            slow = others.is_slow(episode.kind, episode.seconds, episode.censored)
+            labels[row] = np.nan if slow is None or episode.draft else slow
+    return labels
+
+
+def _time_to_go(predicted: Predicted, calibration: Calibration, unseen: NDArray[np.bool_]) -> dict[str, Any]:
+    """Of errors that were fixed. The estimate is a median, so half of the fixes should come sooner."""
+    ratios: dict[str, list[float]] = defaultdict(list)
+    for case, value, use in zip(predicted.cases.cases, predicted.scores.tolist(), unseen, strict=True):
+        kind, seconds = case.episode.kind, case.episode.seconds
+        moments = {"first_report" if case.first else "later_reports": case.spent}
+        if case.first:
+            moments |= {f"after_{count}_medians": count * calibration.median(kind) for count in (1, 4)}
+        for name, spent in moments.items():
+            if use and not case.episode.censored and seconds > spent:
+                ratios[name].append(
+                    max(seconds - spent, 1) / max(calibration.forecast(kind, value, spent).remaining, 1)
+                )
+    return {
+        name: {
+            "fixed_sooner": float(np.mean(np.array(found) <= 1)),
+            "median_factor_off": float(np.exp(np.median(np.abs(np.log(found))))),
+        }
+        for name, found in sorted(ratios.items())
+    }

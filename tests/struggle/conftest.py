@@ -1,0 +1,4 @@
+from tests.classroom.databases import db
+from tests.classroom.setting import lab
+
+__all__ = ["db", "lab"]
