@@ -3,6 +3,7 @@
 The file comes with a folder that anyone may have written, so only flags that are known to be harmless pass.
 """
 
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -19,9 +20,13 @@ FILE_NAME = "unstuck.toml"
 # No comma may follow -W: -Wl, -Wa and -Wp pass options on to other programs.
 _C_FLAG = re.compile(
     r"-std=[a-z0-9:]+|-ansi|-pedantic(-errors)?|-w|-W[a-z][a-z0-9+-]+(=[a-z0-9-]+)?"
-    r"|-[DU][A-Za-z_]\w*(=[\w.+-]*)?|-O[0-3sg]?|-g|-pthread|-l(m|pthread)|-f(no-)?(common|builtin|(un)?signed-char)"
+    r"|-[DU][A-Za-z_]\w*(=[\w.+-]*)?|-O[0-3sg]?|-g(gdb)?[0-3]?|-pthread"
+    r"|-l(m|pthread|rt|cs50|crypt|n?curses|readline|gmp|check|cmocka|criterion|cunit|raylib|SDL[23](_[a-z]+)?)"
+    r"|-f(no-)?(common|builtin|(un)?signed-char|omit-frame-pointer|stack-protector(-all|-strong)?|wrapv|permissive)"
+    r"|-fsanitize=(address|undefined|leak)(,(address|undefined|leak))*"
 )
 _JAVA_FLAG = re.compile(r"--release=\d+|-Xlint(:[a-z,-]+)?|-Werror|-nowarn|-deprecation|--enable-preview")
+_LARGEST_FILE = 100_000
 _KEYS = {
     "": {"help", "model", "c", "java", "problems"},
     "c": {"standard", "flags", "include"},
@@ -46,7 +51,7 @@ def lower_help(first: HelpLevel, second: HelpLevel) -> HelpLevel:
 def find_course(path: Path | None) -> Course:
     """The course that a file or folder belongs to, or the defaults."""
     for folder in (path.absolute(), *path.absolute().parents) if path else ():
-        if (folder / FILE_NAME).is_file():
+        if os.path.isfile(folder / FILE_NAME):
             return read_course(folder / FILE_NAME)
     return Course()
 
@@ -54,14 +59,20 @@ def find_course(path: Path | None) -> Course:
 def course_of_command(command: str) -> Course:
     """A course with the harmless flags of a compiler's command line; every other word is left out."""
     words = command.split()
-    return Course(c_flags=tuple(filter(_C_FLAG.fullmatch, words)), java_flags=tuple(filter(_JAVA_FLAG.fullmatch, words)))
+    return Course(
+        c_flags=tuple(filter(_C_FLAG.fullmatch, words)), java_flags=tuple(filter(_JAVA_FLAG.fullmatch, words))
+    )
 
 
 def read_course(file: Path) -> Course:
     try:
+        if file.stat().st_size > _LARGEST_FILE:
+            raise ValueError(f"the file is too large: the limit is {_LARGEST_FILE:,} bytes")
         return _course(tomllib.loads(file.read_text(encoding="utf-8-sig")), file.absolute().parent)
     except (OSError, ValueError) as error:
         raise UnstuckError(f"{file}: {error}") from error
+    except RecursionError as error:
+        raise UnstuckError(f"{file}: its lists are nested too deeply") from error
 
 
 def _course(settings: dict[str, Any], root: Path) -> Course:
@@ -72,11 +83,15 @@ def _course(settings: dict[str, Any], root: Path) -> Course:
         raise ValueError(f'help must be "fix", "hint" or "off", not "{level}"')
     standard = [f"-std={str(c['standard']).lower()}"] if "standard" in c else []
     release = [f"--release={java['release']}"] if "release" in java else []
-    includes = [f"-I{root / folder}" for folder in _strings(c, "include")]
+    words = [word for flag in _strings(c, "flags") for word in flag.split()]
+    folders = (*_strings(c, "include"), *(word[2:] for word in words if word.startswith("-I")))
+    if odd := next((repr(folder) for folder in folders if not folder or not folder.isprintable()), None):
+        raise ValueError(f"{odd} is not a folder's name")
+    includes = [f"-I{root / folder}" for folder in folders]
     return Course(
         root=root,
         help=HELP_LEVELS[HELP_LEVELS.index(level)],
-        c_flags=(*_harmless([*standard, *_strings(c, "flags")], _C_FLAG), *includes),
+        c_flags=(*_harmless([*standard, *(word for word in words if not word.startswith("-I"))], _C_FLAG), *includes),
         java_flags=_harmless([*release, *_strings(java, "flags")], _JAVA_FLAG),
         model=root / str(settings["model"]) if "model" in settings else None,
         problems={name: _strings(problems, name) for name in problems},

@@ -1,66 +1,103 @@
 import com.sun.source.util.JavacTask;
 import java.io.*;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.util.*;
 import javax.tools.*;
 
 /**
- * Keeps javac warm. A request is three lists of strings: options, jars, and sources as (name, text), the checked
- * file first. The reply lists (kind, code, start, position, end, message) for that file. No class file is written.
+ * Keeps javac warm. A request is three lists of strings: options, the class path, and sources as (name, text), the
+ * checked file first. The reply lists (kind, code, position, end, message) for that file, or is one string that says
+ * why javac failed. No class file is written.
  */
 public class Worker {
-    public static void main(String[] args) throws IOException {
+    static final long LONGEST_CHECK_MILLISECONDS = 60_000;
+    static final int MOST_ERRORS = 100;
+    static volatile long busySince;
+
+    public static void main(String[] args) throws IOException, URISyntaxException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
         DataOutputStream out = new DataOutputStream(new BufferedOutputStream(System.out));
-        System.setErr(new PrintStream(new ByteArrayOutputStream()));
+        System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+        System.setErr(System.out);
+        Locale.setDefault(Locale.ROOT);
+        guardAgainstOrphaning();
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
-        // javac starts plugins from the processor path, which is the class path unless it is set.
-        files.setLocation(StandardLocation.ANNOTATION_PROCESSOR_PATH, List.of());
-        files.setLocation(StandardLocation.SOURCE_PATH, List.of());
+        StandardJavaFileManager files = null;
+        String lastSetting = null;
         out.write("\nunstuck-ready\n".getBytes(StandardCharsets.UTF_8));
         out.flush();
         while (true) {
-            List<String> options;
+            List<String> options, classPath, texts;
             try {
                 options = read(in);
+                classPath = read(in);
+                texts = read(in);
             } catch (EOFException closed) {
                 return;
             }
-            List<File> jars = new ArrayList<>();
-            for (String jar : read(in)) jars.add(new File(jar));
-            files.setLocation(StandardLocation.CLASS_PATH, jars);
-            List<String> reply = check(compiler, files, options, read(in));
-            out.writeInt(reply.size());
-            for (String item : reply) {
-                byte[] bytes = item.getBytes(StandardCharsets.UTF_8);
-                out.writeInt(bytes.length);
-                out.write(bytes);
+            busySince = System.currentTimeMillis();
+            // A file manager remembers what its jars held, and which release it was set to.
+            StringBuilder setting = new StringBuilder(options.toString());
+            for (String entry : classPath) setting.append(entry).append(new File(entry).lastModified());
+            if (!setting.toString().equals(lastSetting)) {
+                if (files != null) files.close();
+                files = fileManager(compiler, classPath);
+                lastSetting = setting.toString();
             }
-            out.flush();
+            write(out, check(compiler, files, options, texts));
+            busySince = 0;
         }
     }
 
-    static List<String> check(JavaCompiler compiler, JavaFileManager files, List<String> options, List<String> texts) {
+    /** The end of the input stops an idle worker. This stops one that is stuck when nobody is left to kill it. */
+    static void guardAgainstOrphaning() {
+        new Timer(true).schedule(new TimerTask() {
+            @Override
+            public void run() {
+                long since = busySince;
+                if (since != 0 && System.currentTimeMillis() - since > LONGEST_CHECK_MILLISECONDS) {
+                    Runtime.getRuntime().halt(1);
+                }
+            }
+        }, 10_000, 10_000);
+    }
+
+    static StandardJavaFileManager fileManager(JavaCompiler compiler, List<String> classPath) throws IOException {
+        StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+        List<File> entries = new ArrayList<>();
+        for (String entry : classPath) entries.add(new File(entry));
+        files.setLocation(StandardLocation.CLASS_PATH, entries);
+        // javac starts plugins from the processor path, which is the class path unless it is set.
+        files.setLocation(StandardLocation.ANNOTATION_PROCESSOR_PATH, List.of());
+        files.setLocation(StandardLocation.SOURCE_PATH, List.of());
+        return files;
+    }
+
+    static List<String> check(JavaCompiler compiler, JavaFileManager files, List<String> options, List<String> texts)
+            throws URISyntaxException {
         List<JavaFileObject> sources = new ArrayList<>();
         for (int i = 0; i < texts.size(); i += 2) sources.add(new Source(i, texts.get(i), texts.get(i + 1)));
-        List<String> reply = new ArrayList<>();
+        List<String> reply = new ArrayList<>(), failures = new ArrayList<>();
         DiagnosticListener<JavaFileObject> listener = d -> {
             if (d.getSource() == sources.get(0) && d.getKind() != Diagnostic.Kind.NOTE) {
-                Collections.addAll(reply, d.getKind().name(), d.getCode(), "" + d.getStartPosition(),
-                        "" + d.getPosition(), "" + d.getEndPosition(), d.getMessage(Locale.ROOT));
+                if (d.getKind() == Diagnostic.Kind.ERROR && Collections.frequency(reply, "ERROR") >= MOST_ERRORS) return;
+                Collections.addAll(reply, d.getKind().name(), d.getCode(), "" + d.getPosition(),
+                        "" + d.getEndPosition(), d.getMessage(Locale.ROOT));
+            } else if (d.getSource() == null && d.getKind() == Diagnostic.Kind.ERROR) {
+                failures.add(d.getMessage(Locale.ROOT));
             }
         };
         try {
             JavacTask task = (JavacTask) compiler.getTask(new StringWriter(), files, listener, options, null, sources);
             task.parse();
             // Like javac, stop after syntax errors: what later phases say about a broken tree misleads.
-            if (!reply.contains("ERROR")) task.analyze();
-        } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError failure) {
-            if (!reply.contains("ERROR")) return List.of(failure.toString());
+            if (!reply.contains("ERROR") && !texts.get(0).equals("module-info.java")) task.analyze();
+        } catch (IOException | RuntimeException | Error failure) {
+            failures.add(failure.toString());
         }
-        return reply;
+        return failures.isEmpty() || reply.contains("ERROR") ? reply : failures.subList(0, 1);
     }
 
     static List<String> read(DataInputStream in) throws IOException {
@@ -71,12 +108,23 @@ public class Worker {
         return items;
     }
 
+    static void write(DataOutputStream out, List<String> items) throws IOException {
+        out.writeInt(items.size());
+        for (String item : items) {
+            byte[] bytes = item.getBytes(StandardCharsets.UTF_8);
+            out.writeInt(bytes.length);
+            out.write(bytes);
+        }
+        out.flush();
+    }
+
+    /** A file in memory. One with no name has never been saved, so its public class may be called anything. */
     static class Source extends SimpleJavaFileObject {
         final String name;
         final String text;
 
-        Source(int index, String name, String text) {
-            super(URI.create("memory:///" + index + ".java"), Kind.SOURCE);
+        Source(int index, String name, String text) throws URISyntaxException {
+            super(new URI("memory", null, "/" + index + "/" + (name.isEmpty() ? "Main.java" : name), null), Kind.SOURCE);
             this.name = name;
             this.text = text;
         }

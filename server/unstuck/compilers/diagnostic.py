@@ -10,6 +10,7 @@ from unstuck.source.document import Document
 from unstuck.source.text import Edit
 
 Severity = Literal["error", "warning"]
+MOST_WARNINGS = 500
 
 
 class CompilerError(UnstuckError):

@@ -2,12 +2,13 @@
 
 import os
 import re
-import subprocess
 import tempfile
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
 from threading import Event, Lock
 
-from unstuck.compilers import gcc_output, process
+from unstuck.compilers import c_project, gcc_output, process
 from unstuck.compilers.diagnostic import CompilerError, Diagnostic, errors_in
 from unstuck.compilers.linking import link_errors
 from unstuck.source.document import Document
@@ -19,15 +20,27 @@ _ADVICE = {
     "folder to PATH.",
 }
 _WARNINGS = ("-Wall", "-Wno-unused-variable", "-Wno-unused-but-set-variable", "-Wno-misleading-indentation")
-_LOCAL_INCLUDE = re.compile(r"#\s*include\s*[^<\s]")
+# Parts of -Wall that also fire on correct code and have no flag of their own in gcc. A course's own -Wall keeps them.
+_NOISE = re.compile(
+    r"suggest parentheses around (?:assignment|'&&' within)|using the result of an assignment as|'&&' within"
+)
+_NOISE_IN_HEADERS = re.compile(
+    r"'?#pragma once'? in main file|'\w+' (?:defined but not used|declared 'static' but never)|unused (?:function"
+    r"|variable)"
+)
+_OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|bad_alloc|ran out of source locations|unit is too large")
+_CRASH = re.compile(r"internal compiler error|PLEASE submit a bug report|PLEASE ATTACH|frontend command failed")
+
+Command = tuple[str, ...]
 
 
 class CCompiler:
     def __init__(self, command: str | None = None) -> None:
         self._names = [command] if command else ["gcc", "clang", "cc"]
         self._lock = Lock()
-        self._waiting: list[tuple[tuple[str, ...], subprocess.Popen[bytes]]] = []
-        self._library: dict[str, bool] = {}
+        self._waiting: list[tuple[Command, process.Running]] = []
+        self._latest = Document("", "c")
+        self._in_library = lru_cache(maxsize=1024)(self._ask_linker)
 
     @cached_property
     def program(self) -> str:
@@ -35,70 +48,103 @@ class CCompiler:
 
     @cached_property
     def _version(self) -> str:
-        return process.finish(process.start([self.program, "--version"]), "")
+        running = process.start([self.program, "--version"])
+        output = process.finish(running, "")
+        # macOS has a gcc that only offers to install the real one.
+        if running.returncode:
+            raise CompilerError(f"{self.program} does not work: {output.strip()[:300]} {process.advice_for(_ADVICE)}")
+        return output
 
     @cached_property
-    def _format(self) -> tuple[str, ...]:
+    def _format(self) -> Command:
         """Flags for plain output. On macOS gcc is clang, and gcc before 7 has no fix-its."""
+        plain = ("-fdiagnostics-color=never", "-fmessage-length=0")
+        fixits = ("-fdiagnostics-parseable-fixits",)
         if "clang" in self._version:
-            return ("-fno-caret-diagnostics", "-fdiagnostics-parseable-fixits", "-ferror-limit=100")
-        major = re.search(r"\) (\d+)\.", self._version)
-        fixits = ("-fdiagnostics-parseable-fixits",) if not major or int(major[1]) >= 7 else ()
-        return ("-fno-diagnostics-show-caret", "-fmax-errors=100", *fixits)
+            return (*plain, *fixits, "-fno-caret-diagnostics", "-ferror-limit=100", "-fno-crash-diagnostics")
+        found = re.search(r"\) (\d+)[.-]", self._version)
+        major = int(found[1]) if found else 7
+        newer = ("-fdiagnostics-plain-output", "-fdiagnostics-column-unit=byte") if major >= 11 else ()
+        return (*plain, *(fixits if major >= 7 else ()), *newer, "-fno-diagnostics-show-caret", "-fmax-errors=100")
 
     def describe(self) -> str:
         return self._version.partition("\n")[0].strip()
 
     def warm(self) -> None:
-        """Start compilers ahead: they load, then wait for their input."""
-        for quick in (False, True, True):
-            command = self._command(Document("", "c"), quick)
-            with self._lock:
-                if sum(waiting == command for waiting, _ in self._waiting) < 1 + quick:
-                    self._waiting.append((command, process.start(command)))
+        """Start compilers ahead, with the flags of the latest check: they load, then wait for their input."""
+        wanted = [self._command(self._latest, quick, c_project.Overlay()) for quick in (False, True, True)]
+        with self._lock:
+            for entry in list(self._waiting):
+                if entry[0] in wanted and entry[1].poll() is None:
+                    wanted.remove(entry[0])
+                else:
+                    self._waiting.remove(entry)
+                    process.kill(entry[1])
+            self._waiting += [(command, process.start(command)) for command in wanted]
 
     def check(self, document: Document, cancel: Event | None = None, *, quick: bool = False) -> list[Diagnostic]:
         process.refuse_unreadable(document)
-        running = self._start(self._command(document, quick))
-        output = process.finish(running, document.text, cancel)
-        found = gcc_output.parse(output, document)
-        if running.returncode and not errors_in(found):
-            raise CompilerError(f"The compiler could not check this file: {output.strip()[:300]}")
-        if document.path and document.path.suffix.lower() == ".h":
-            return found
-        return link_errors(document, found, self._in_library)
+        self._latest = document
+        found = self._compile(document, cancel, quick)
+        if not c_project.is_header(document):
+            libraries = tuple(flag for flag in document.course.c_flags if flag.startswith(("-l", "-pthread")))
+            return link_errors(document, found, partial(self._in_library, libraries))
+        if errors_in(found) and (before := c_project.includes_before(document)):
+            in_context = self._compile(document, cancel, quick, before)
+            found = in_context if len(errors_in(in_context)) < len(errors_in(found)) else found
+        return [diagnostic for diagnostic in found if not _NOISE_IN_HEADERS.match(diagnostic.message)]
 
     def close(self) -> None:
         with self._lock:
             while self._waiting:
                 process.kill(self._waiting.pop()[1])
 
-    def _command(self, document: Document, quick: bool) -> tuple[str, ...]:
-        folder = document.path.parent if document.path and _LOCAL_INCLUDE.search(document.text) else None
-        return (
-            self.program,
-            *(("-fsyntax-only",) if quick else ("-S", "-o", os.devnull)),
-            *self._format,
-            *("-fdiagnostics-color=never", "-fmessage-length=0"),
-            *(_WARNINGS if "-Werror" not in document.course.c_flags else ()),
-            *(flag for flag in document.course.c_flags if not flag.startswith("-l")),
-            *(("-iquote", str(folder.absolute())) if folder else ()),
-            *("-x", "c", "-"),
-        )
+    def _compile(
+        self, document: Document, cancel: Event | None, quick: bool, before: Sequence[str] = ()
+    ) -> list[Diagnostic]:
+        with c_project.overlay(document) as overlay:
+            running = self._start(self._command(document, quick, overlay, before))
+            output = process.finish(running, document.text, cancel)
+        if running.returncode and _OUT_OF_MEMORY.search(output[-2000:]):
+            raise CompilerError(process.OUT_OF_MEMORY)
+        if running.returncode and _CRASH.search(output):
+            raise CompilerError("The compiler crashed on this file. Is something nested thousands of levels deep?")
+        found = gcc_output.parse(output, document, overlay.original)
+        if running.returncode and not errors_in(found) and len(output) < process.OUTPUT_LIMIT // 2:
+            raise CompilerError(f"The compiler could not check this file: {output.strip()[:300] or 'it was killed.'}")
+        if {"-Wall", "-Wparentheses"} & set(document.course.c_flags):
+            return found
+        return [each for each in found if each.severity == "error" or not _NOISE.match(each.message)]
 
-    def _start(self, command: tuple[str, ...]) -> "subprocess.Popen[bytes]":
+    def _command(
+        self, document: Document, quick: bool, overlay: c_project.Overlay, before: Sequence[str] = ()
+    ) -> Command:
+        flags = document.course.c_flags
+        # A course that makes warnings fatal has chosen them, and some are found only when code is generated.
+        strict = any(flag.startswith("-Werror") for flag in flags)
+        command = [self.program, *(("-fsyntax-only",) if quick and not strict else ("-S", "-o", os.devnull))]
+        command += [*self._format, *(_WARNINGS if "-Werror" not in flags else ())]
+        for flag in flags:
+            if flag.startswith("-I"):
+                command += [f"-I{folder}" for folder in overlay.search(Path(flag[2:]))]
+            elif not flag.startswith("-l"):
+                command.append(flag)
+        for folder in c_project.quote_folders(document):
+            command += [f"-iquote{each}" for each in overlay.search(folder)]
+        command += [word for name in ("first.h", *before) if name[0] not in "@-" for word in ("-include", name)]
+        return (*command, "-x", "c", "-")
+
+    def _start(self, command: Command) -> process.Running:
         with self._lock:
             for index, (waiting, running) in enumerate(self._waiting):
                 if waiting == command and running.poll() is None:
                     return self._waiting.pop(index)[1]
         return process.start(command)
 
-    def _in_library(self, name: str) -> bool:
-        """Whether the C and maths libraries have this function, by asking the linker once."""
-        if name not in self._library:
-            with tempfile.TemporaryDirectory() as folder:
-                flags = ["-w", "-fno-builtin", "-x", "c", "-", "-o", os.path.join(folder, "probe"), "-lm"]
-                running = process.start([self.program, *flags])
-                process.finish(running, f"char {name}(void); int main(void) {{ return {name}(); }}")
-            self._library[name] = running.returncode == 0
-        return self._library[name]
+    def _ask_linker(self, libraries: Command, name: str) -> bool:
+        """Whether the libraries have this function. If linking fails for another reason, we assume so."""
+        with tempfile.TemporaryDirectory(prefix="unstuck-", ignore_cleanup_errors=True) as folder:
+            flags = ["-w", "-fno-builtin", "-x", "c", "-", "-o", os.path.join(folder, "probe"), "-lm", *libraries]
+            running = process.start([self.program, *flags])
+            output = process.finish(running, f"char {name}(void); int main(void) {{ return {name}(); }}")
+        return running.returncode == 0 or not re.search(r"undefined (?:reference|symbol)", output, re.I)

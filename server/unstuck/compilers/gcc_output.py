@@ -1,58 +1,93 @@
 """Reads the text that gcc and clang print, the one format that all their versions share."""
 
-import codecs
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
-from unstuck.compilers.diagnostic import Diagnostic, Note
+from unstuck.compilers.diagnostic import MOST_WARNINGS, Diagnostic, Note
 from unstuck.source.document import Document
 from unstuck.source.text import Edit
 
 _STDIN = "<stdin>"
-_MESSAGE = re.compile(r"(.+?):(\d+):(?:(\d+):)? (fatal error|error|warning|note): (.*?)(?: \[(-[Wf][^ ]*)\])?")
-_FIXIT = re.compile(r'fix-it:"<stdin>":\{(\d+):(\d+)-(\d+):(\d+)\}:"(.*)"')
-_INCLUDED = re.compile(r"(?:In file included| +) from <stdin>:(\d+)")
+_MESSAGE = re.compile(r"(\S.*?):(\d{1,9}):(?:(\d{1,9}):)? (fatal error|error|warning|note): +(.*)")
+_FLAG = re.compile(r" \[(-[Wf][^ ]*)\]$")
+_FIXIT = re.compile(r'fix-it:"<stdin>":\{(\d{1,9}):(\d{1,9})-(\d{1,9}):(\d{1,9})\}:"(.*)"')
+_INCLUDED = re.compile(r"(?:In file included| +) from <stdin>:(\d{1,9})")
+_ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
+# In the C locale, gcc spells out the non-ASCII letters of a name.
+_UNIVERSAL_NAME = re.compile(r"\\U(000[0-9a-f]{5})")
 _WORD = re.compile(r"""\w+|"(?:\\.|[^"\\\r\n])*"|[-+*/%&|^!=<>]=|&&|\|\||\+\+|--|->|[^\r\n]|""")
+_LONGEST_LINE = 2000
+_MOST_NOTES = 12
 
 
-def parse(output: str, document: Document) -> list[Diagnostic]:
+def parse(output: str, document: Document, original: Callable[[Path], Path] = Path) -> list[Diagnostic]:
+    """A message about another file is placed on our `#include`, and its first note says where it really is."""
     found: list[Diagnostic] = []
-    include_line, homeless, fixit_open = 1, False, False
-    for line in output.splitlines():
+    include_line, warnings = 1, 0
+    homeless = fixit_open = skipping = False
+    for line in (line[:_LONGEST_LINE].rstrip("\r") for line in output.split("\n")):
         if included := _INCLUDED.match(line):
             include_line = int(included[1])
         elif (fixit := _FIXIT.fullmatch(line)) and found and fixit_open:
-            start, end = (_offset(document, int(fixit[n]), int(fixit[n + 1])) for n in (1, 3))
-            text = codecs.escape_decode(fixit[5].encode())[0].decode(errors="replace")
-            edit = Edit(start, end, text.replace("\n", document.lines.newline))
-            found[-1] = replace(found[-1], fixit=(*found[-1].fixit, edit))
+            found[-1] = replace(found[-1], fixit=(*found[-1].fixit, _edit(document, fixit)))
         elif message := _MESSAGE.fullmatch(line):
-            file, row, column, level, text, flag = message.groups()
+            file, row, column, level, text = message.groups()
+            warnings += level == "warning"
+            skipping = skipping if level == "note" else level == "warning" and warnings > MOST_WARNINGS
+            if skipping or (level == "note" and (not found or len(found[-1].notes) >= _MOST_NOTES)):
+                fixit_open = False
+                continue
+            text, code = _words_and_flag(text)
             span = _span(document, int(row), int(column or 0)) if file == _STDIN else None
-            elsewhere = Note(f"{Path(file).name}:{row}: {text}", path=Path(file))
+            note = (
+                Note(text, *span)
+                if span
+                else Note(f"{PureWindowsPath(file).name}:{row}: {text}", path=original(Path(file)))
+            )
             if level != "note":
                 start, end = span or _span(document, include_line, 0)
-                notes = () if span else (elsewhere,)
-                code = (flag or "").replace("-Werror=", "-W").removeprefix("-Werror,")
-                found.append(Diagnostic(start, end, text, "warning" if level == "warning" else "error", code, notes))
+                found.append(
+                    Diagnostic(
+                        start, end, text, "warning" if level == "warning" else "error", code, () if span else (note,)
+                    )
+                )
                 homeless, fixit_open = span is None, True
-            elif found:
+            else:
                 last = found[-1]
                 if span and homeless and "macro" in text:
                     last, homeless = replace(last, start=span[0], end=span[1]), False
-                found[-1] = replace(last, notes=(*last.notes, Note(text, *span) if span else elsewhere))
+                found[-1] = replace(last, notes=(*last.notes, note))
                 # The fix-its of several notes are alternatives: keep the first.
                 fixit_open = not last.fixit
     return found
+
+
+def _words_and_flag(text: str) -> tuple[str, str]:
+    flag = _FLAG.search(text)
+    words = _UNIVERSAL_NAME.sub(lambda found: chr(int(found[1], 16)), text[: flag.start()] if flag else text)
+    return words, flag[1].replace("-Werror=", "-W").removeprefix("-Werror,") if flag else ""
+
+
+def _edit(document: Document, fixit: re.Match[str]) -> Edit:
+    def unescaped(escape: re.Match[bytes]) -> bytes:
+        code = escape[1]
+        return bytes([int(code, 8)]) if len(code) == 3 else {b"n": b"\n", b"t": b"\t"}.get(code, code)
+
+    start, end = sorted(_offset(document, int(fixit[n]), int(fixit[n + 1])) for n in (1, 3))
+    text = _ESCAPE.sub(unescaped, fixit[5].encode(errors="replace")).decode(errors="replace")
+    return Edit(start, end, text.replace("\n", document.lines.newline))
 
 
 def _offset(document: Document, row: int, column: int) -> int:
     """Input from a pipe has its columns counted in bytes."""
     if not 1 <= row <= len(document.lines):
         return len(document.text) if row else 0
-    before = document.lines.text_of(row - 1).encode(errors="replace")[: max(column - 1, 0)]
-    return document.lines.starts[row - 1] + len(before.decode(errors="ignore"))
+    start, end = document.lines.span(row - 1)
+    count = max(column - 1, 0)
+    before = document.text[start : min(start + count, end)]
+    return start + len(before if before.isascii() else before.encode(errors="replace")[:count].decode(errors="ignore"))
 
 
 def _span(document: Document, row: int, column: int) -> tuple[int, int]:

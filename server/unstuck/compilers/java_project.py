@@ -1,54 +1,135 @@
 """Which other files a Java file needs: sibling classes, other packages and jars."""
 
+import os
 import re
-from itertools import islice
+import zipfile
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-from unstuck.compilers.process import SIZE_LIMIT
+from unstuck.compilers import neighbours
+from unstuck.compilers.java_outline import outline
 from unstuck.source.document import Document
 
-_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.M)
-_IMPORT = re.compile(r"^\s*import\s+(?:static\s+)?([\w.]+?)(?:\.\*)?\s*;", re.M)
-_MAX_FILES = 500
+_NOT_CODE = re.compile(r"""//[^\r\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\r\n])*+"|'(?:\\.|[^'\\\r\n])'""", re.S)
+_PACKAGE = re.compile(r"\bpackage\s+([\w.]+)\s*;")
+_DOTTED = re.compile(r"(?<![\w.])\w++(?:\.(?:\w++|\*))++")
+_CLASS = re.compile(r"\b(?:class|interface|enum|record)\s+(\w+)|([{}])")
+_LEVELS_UP = 3
+
+
+class _Source(NamedTuple):
+    package: tuple[str, ...]
+    classes: frozenset[str]
+    """Those at the top level."""
+    names: frozenset[str]
+    qualifiers: frozenset[tuple[str, ...]]
+    """Each start of a dotted name, which may be a package."""
 
 
 def source_root(document: Document) -> Path | None:
     if document.path is None:
         return None
-    folder, package = document.path.parent, _PACKAGE.search(document.text)
-    parts = tuple(package[1].split(".")) if package else ()
-    return folder.parents[len(parts) - 1] if parts and folder.parts[-len(parts) :] == parts else folder
+    folder, package = document.path.absolute().parent, _source(document.text).package
+    return folder.parents[len(package) - 1] if package and folder.parts[-len(package) :] == package else folder
 
 
 def jars(document: Document) -> list[Path]:
-    root = source_root(document)
-    folders = dict.fromkeys(f for f in (root, *(root.parents[:3] if root else ()), document.course.root) if f)
-    return [jar for folder in folders for jar in sorted((folder / "lib").glob("*.jar"))]
+    """The class path: jars beside the code or in a `lib` near it, and the code's folder if it has a class without source."""
+    if (root := source_root(document)) is None:
+        return []
+    near = (root, *root.parents[:_LEVELS_UP], document.course.root)
+    libraries = [
+        folder / name
+        for folder in dict.fromkeys(near)
+        if folder and folder != folder.parent
+        for name in ("lib", "libs")
+    ]
+    folders = [
+        each for folder in libraries if os.path.isdir(folder) for each in (folder, *neighbours.subfolders(folder)[:20])
+    ]
+    beside = neighbours.listing(document, root, ".jar", ".class", ".java")
+    found = [*(path for folder in folders for path in neighbours.listing(document, folder, ".jar")), *beside]
+    sources = {path.stem for path in beside if path.suffix == ".java"}
+    compiled = any(path.suffix == ".class" and path.stem.partition("$")[0] not in sources for path in beside)
+    # One unreadable jar would stop javac from checking anything.
+    readable = [
+        path for path in found if path.suffix.lower() == ".jar" and os.path.isfile(path) and zipfile.is_zipfile(path)
+    ]
+    return [*readable, *([root] if compiled else [])]
 
 
 def needed_sources(document: Document) -> dict[Path, str]:
     """The files that this one names, and those that they name in turn."""
-    root = source_root(document)
-    if root is None or document.path is None:
+    return _reachable(document, str)
+
+
+def needed_outlines(document: Document) -> dict[Path, str]:
+    """The same without their methods' bodies, which is all that checking this file takes."""
+    return _reachable(document, outline)
+
+
+def _reachable(document: Document, trim: Callable[[str], str]) -> dict[Path, str]:
+    if (root := source_root(document)) is None or document.path is None:
         return {}
-    found, pending = {document.path: document.text}, [document.path]
-    while pending and len(found) < _MAX_FILES:
+    own, roots = document.path.absolute(), _roots(root)
+    homes = cache(lambda folder: _homes(document, folder))
+    found, pending = {own: document.text}, [own]
+    taken = {(_source(document.text).package, name) for name in _source(document.text).classes}
+    while pending and len(found) < neighbours.MOST_FILES:
         path = pending.pop()
-        names = set(re.findall(r"\w+", found[path]))
-        imported = [root.joinpath(*name.split(".")) for name in _IMPORT.findall(found[path])]
-        for folder in {path.parent, *imported, *(name.parent for name in imported)}:
-            unsaved = (other for other in document.unsaved if other.parent == folder and other.suffix == ".java")
-            for other in {*islice(folder.glob("*.java"), _MAX_FILES), *unsaved} - found.keys():
-                if other.stem in names and (text := _read(document, other)) is not None:
-                    found[other] = text
+        source = _source(found[path])
+        for folder in dict.fromkeys((path.parent, *_packages(roots, source))):
+            for name in sorted(source.names & homes(folder).keys()):
+                other, text = homes(folder)[name]
+                if other not in found and (_source(text).package, name) not in taken:
+                    found[other] = trim(text)
+                    taken.update((_source(text).package, each) for each in _source(text).classes)
                     pending.append(other)
-    del found[document.path]
+    del found[own]
     return found
 
 
-def _read(document: Document, path: Path) -> str | None:
-    if path in document.unsaved:
-        return document.unsaved[path]
-    if path.is_file() and path.stat().st_size <= SIZE_LIMIT:
-        return path.read_text(encoding="utf-8-sig", errors="replace")
-    return None
+def _roots(root: Path) -> list[Path]:
+    """Tests that are kept apart from the code, as Maven and most IDEs lay them out, see that code too."""
+    if root.parts[-3:] == ("src", "test", "java"):
+        return [root, root.parents[1] / "main" / "java"]
+    return [root, root.with_name("src")] if root.name in ("test", "tests") else [root]
+
+
+def _packages(roots: list[Path], source: _Source) -> Iterator[Path]:
+    for root in roots:
+        present = {folder.name for folder in neighbours.subfolders(root)} if source.qualifiers else set()
+        yield root.joinpath(*source.package)
+        yield from (root.joinpath(*parts) for parts in sorted(source.qualifiers) if parts[0] in present)
+
+
+def _homes(document: Document, folder: Path) -> dict[str, tuple[Path, str]]:
+    """The file for each class in a folder. One in a file of another name counts if no other file has its name too."""
+    texts = {
+        path: text
+        for path in neighbours.listing(document, folder, ".java")
+        if (text := neighbours.read(document, path))
+    }
+    owners: dict[str, list[Path]] = {}
+    for path, text in texts.items():
+        for name in _source(text).classes:
+            owners.setdefault(name, []).append(path)
+    homes = {name: paths[0] for name, paths in owners.items() if len(paths) == 1} | {path.stem: path for path in texts}
+    return {name: (path, texts[path]) for name, path in homes.items()}
+
+
+@lru_cache(maxsize=2 * neighbours.MOST_FILES)
+def _source(text: str) -> _Source:
+    code = _NOT_CODE.sub(" ", text)
+    package = _PACKAGE.search(code)
+    classes, depth = set(), 0
+    for name, brace in _CLASS.findall(code):
+        depth += (brace == "{") - (brace == "}")
+        if name and depth <= 0:
+            classes.add(name)
+    dotted = (tuple(name.split(".")[:12]) for name in set(_DOTTED.findall(code)))
+    qualifiers = frozenset(parts[:length] for parts in dotted for length in range(1, len(parts)))
+    parts = tuple(filter(None, package[1].split("."))) if package else ()
+    return _Source(parts, frozenset(classes), frozenset(re.findall(r"[\w$]+", code)), qualifiers)

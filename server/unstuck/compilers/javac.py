@@ -1,13 +1,14 @@
 """The student's javac, kept warm in one JVM that restarts if it dies."""
 
+import contextlib
+import os
 import struct
-import subprocess
 from functools import cached_property
 from pathlib import Path
-from threading import Event, Lock, Timer
+from threading import Event, Lock
 
 from unstuck.compilers import java_project, process
-from unstuck.compilers.diagnostic import CompilerError, Diagnostic, stop_if
+from unstuck.compilers.diagnostic import MOST_WARNINGS, CompilerError, Diagnostic, stop_if
 from unstuck.source.document import Document
 
 _ADVICE = {
@@ -15,28 +16,40 @@ _ADVICE = {
     "darwin": "Install a JDK from adoptium.net, or with `brew install --cask temurin`.",
     "win32": "Install a JDK from adoptium.net, and let the installer add it to PATH.",
 }
-_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms24m", "-Xmx256m", "-Xss8m")
-_OPTIONS = ("-proc:none", "-implicit:none", "-XDshould-stop.ifError=FLOW", "-Xlint:divzero,empty")
+_JVM = ("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable", "-Xms24m", "-Xmx384m", "-Xss8m")
+_OPTIONS = ("-proc:none", "-implicit:none", "-XDshould-stop.ifError=FLOW", "-Xlint:divzero,-options,-auxiliaryclass")
+# Errors in other files must not use up the limit. The worker keeps this file's first hundred.
+_LIMITS = ("-Xmaxerrs", "100000", "-Xmaxwarns", str(MOST_WARNINGS))
+_READY = b"unstuck-ready\n"
+_FAILURES = {
+    "StackOverflowError": "This file is nested too deeply for javac.",
+    "OutOfMemoryError": "javac ran out of memory on this file.",
+}
+_FIELDS = 5
 
 
 class JavaCompiler:
     def __init__(self, command: str | None = None) -> None:
         self._name = command or "javac"
         self._lock = Lock()
-        self._worker: subprocess.Popen[bytes] | None = None
+        self._worker: process.Running | None = None
 
     @cached_property
     def program(self) -> str:
-        return process.find_program([self._name], _ADVICE)
+        return process.find_program([self._name], _ADVICE, [os.path.join(os.environ.get("JAVA_HOME", ""), "bin")])
 
     @cached_property
     def java(self) -> str:
-        """The JVM that belongs to this javac."""
-        javac = Path(self.program).resolve()
-        return str(javac.with_stem("java"))
+        """The JVM that belongs to this javac. A version manager's link leads to no JDK, but has a `java` beside it."""
+        beside = [str(javac.with_stem("java")) for javac in (Path(self.program).resolve(), Path(self.program))]
+        return process.find_program(beside, _ADVICE)
 
     def describe(self) -> str:
-        return process.finish(process.start([self.program, "-version"], cap_memory=False), "").strip()
+        running = process.start([self.program, "-version"], jvm=True)
+        output = process.finish(running, "").strip()
+        if running.returncode:
+            raise CompilerError(f"{self.program} does not work: {output[:300]} {process.advice_for(_ADVICE)}")
+        return output.rpartition("\n")[2]
 
     def warm(self) -> None:
         if self._worker is None:
@@ -44,18 +57,21 @@ class JavaCompiler:
 
     def check(self, document: Document, cancel: Event | None = None, *, quick: bool = False) -> list[Diagnostic]:
         process.refuse_unreadable(document)
-        others = [item for path, text in java_project.needed_sources(document).items() for item in (path.name, text)]
+        flags = document.course.java_flags
+        others = [item for path, text in java_project.needed_outlines(document).items() for item in (path.name, text)]
         request = _encode(
-            [*_OPTIONS, *document.course.java_flags],
+            [*_OPTIONS, *_LIMITS, *(flag for flag in flags if flag != "-Werror")],
             [str(jar) for jar in java_project.jars(document)],
             [document.path.name if document.path else "", document.text, *others],
         )
         with self._lock:
             stop_if(cancel)
             reply = self._ask(request)
+        stop_if(cancel)
         if len(reply) == 1:
-            raise CompilerError(f"javac could not check this file: {reply[0][:300]}")
-        return [_diagnostic(document, *reply[at : at + 6]) for at in range(0, len(reply), 6)]
+            failure = next((text for name, text in _FAILURES.items() if name in reply[0]), None)
+            raise CompilerError(failure or f"javac could not check this file: {reply[0][:300]}")
+        return [_diagnostic(document, *reply[at : at + _FIELDS]) for at in range(0, len(reply), _FIELDS)]
 
     def close(self) -> None:
         worker, self._worker = self._worker, None
@@ -63,29 +79,49 @@ class JavaCompiler:
             process.kill(worker)
 
     def _ask(self, request: bytes) -> list[str]:
-        fresh = self._worker is None or self._worker.poll() is not None
-        if fresh or self._worker is None:
-            self.close()
-            command = [self.java, *_JVM, str(Path(__file__).with_name("Worker.java"))]
-            self._worker = process.start(command, cap_memory=False)
-        worker = self._worker
-        assert worker.stdin and worker.stdout
-        watchdog = Timer(process.TIME_LIMIT * (3 if fresh else 1), worker.kill)
-        watchdog.start()
+        """A JVM that has died is replaced at once. One that we stopped, or that dies anew, waits for the next check."""
         try:
-            while fresh and worker.stdout.readline() not in (b"unstuck-ready\n", b""):
-                pass
-            worker.stdin.write(request)
-            worker.stdin.flush()
-            (count,) = struct.unpack(">i", worker.stdout.read(4))
-            return [worker.stdout.read(*struct.unpack(">i", worker.stdout.read(4))).decode() for _ in range(count)]
+            if (worker := self._worker) is not None:
+                with contextlib.suppress(OSError, ValueError, struct.error):
+                    return _exchange(worker, request)
+                if self._worker is None:
+                    raise CompilerError("javac was closed.")
+            return _exchange(self._start(), request)
         except (OSError, ValueError, struct.error) as error:
             self.close()
+            raise CompilerError("javac stopped while checking this file. It restarts at the next check.") from error
+        except BaseException:
+            self.close()
+            raise
+
+    def _start(self) -> process.Running:
+        self.close()
+        # The JVM refuses two collectors, and a student's settings may already name one.
+        chosen = any(
+            "GC" in os.environ.get(name, "") for name in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS")
+        )
+        command = [self.java, *_JVM, *(() if chosen else ("-XX:+UseSerialGC",)), "Worker.java"]
+        worker = self._worker = process.start(command, jvm=True)
+        assert worker.stdout
+        said = b""
+        with process.watched(worker, 3 * process.TIME_LIMIT):
+            while (line := worker.stdout.readline(1000)) not in (_READY, b""):
+                said = (said + line)[:300]
+        if line != _READY:
+            words = " ".join(said.decode(errors="replace").split())
             raise CompilerError(
-                "javac stopped or took too long on this file. It restarts at the next check."
-            ) from error
-        finally:
-            watchdog.cancel()
+                f"Java could not start; JDK 11 or later is needed. {process.advice_for(_ADVICE)} ({words})"
+            )
+        return worker
+
+
+def _exchange(worker: process.Running, request: bytes) -> list[str]:
+    assert worker.stdin and worker.stdout
+    with process.watched(worker, process.TIME_LIMIT):
+        worker.stdin.write(request)
+        worker.stdin.flush()
+        (count,) = struct.unpack(">i", worker.stdout.read(4))
+        return [worker.stdout.read(*struct.unpack(">i", worker.stdout.read(4))).decode() for _ in range(count)]
 
 
 def _encode(*lists: list[str]) -> bytes:
@@ -100,10 +136,11 @@ def _encode(*lists: list[str]) -> bytes:
 
 def _diagnostic(document: Document, *fields: str) -> Diagnostic:
     """The range runs from javac's caret to the end of what it blames, within the caret's line."""
-    kind, code, _, position, end, message = fields
+    kind, code, position, end, message = fields
     start = _offset(document.text, int(position))
     last = min(_offset(document.text, int(end)), document.lines.span(document.lines.line_of(start))[1])
-    return Diagnostic(start, max(start, last), message, "error" if kind == "ERROR" else "warning", code)
+    fatal = kind == "ERROR" or "-Werror" in document.course.java_flags
+    return Diagnostic(start, max(start, last), message.replace("\r\n", "\n"), "error" if fatal else "warning", code)
 
 
 def _offset(text: str, units: int) -> int:

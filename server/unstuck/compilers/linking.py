@@ -1,97 +1,127 @@
-"""Finds what would fail when a C file is linked, without building its folder."""
+"""Finds what would fail when a C file is linked, without building its folder. In doubt, it says nothing."""
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import islice
+from functools import cached_property
+from pathlib import Path
 
-from unstuck.compilers.diagnostic import Diagnostic
-from unstuck.compilers.process import SIZE_LIMIT
+from rapidfuzz.distance import OSA
+
+from unstuck.compilers import c_project, neighbours
+from unstuck.compilers.c_functions import Functions, functions_in, read_functions
+from unstuck.compilers.diagnostic import Diagnostic, errors_in
 from unstuck.source.document import Document
-from unstuck.source.tokens import Token, tokenize
+from unstuck.source.tokens import Token
 
 _IMPLICIT = re.compile(r"(?:implicit declaration of|call to undeclared) function '(\w+)'")
-_MAX_SIBLINGS = 200
-
-
-@dataclass
-class _Functions:
-    defined: dict[str, Token] = field(default_factory=dict)
-    declared: set[str] = field(default_factory=set)
-    called: dict[str, Token] = field(default_factory=dict)
+_BINARIES = (".o", ".obj", ".a", ".lib", ".so", ".s", ".asm", ".cpp")
+_MOST_QUESTIONS = 20
 
 
 def link_errors(document: Document, found: list[Diagnostic], in_library: Callable[[str], bool]) -> list[Diagnostic]:
     """Add link errors to the compiler's diagnostics; each replaces the warning that hinted at it."""
-    own = _functions(document.tokens)
-    implicit = {match[1]: d for d in found if (match := _IMPLICIT.match(d.message))}
-    wanted = {name for name in (*implicit, *own.declared) if name in own.called and name not in own.defined}
-    failed = any(d.severity == "error" for d in found)
+    hints = {
+        match[1]: each for each in found if each.severity == "warning" and (match := _IMPLICIT.match(each.message))
+    }
+    failed = bool(errors_in(found))
+    if failed and not hints:
+        return found
+    program = _Program(document)
+    # The compiler names a header for the functions that it knows the library has.
+    wanted = {name for name, hint in hints.items() if not any("include '<" in note.message for note in hint.notes)}
     if failed:
         # Broken braces can hide a definition from us, but not from the compiler.
-        wanted &= {name for name, d in implicit.items() if d.severity == "warning"}
-        wanted -= {name for name in wanted for d in found if d.message.startswith(f"conflicting types for '{name}'")}
-    wanted = {name for name in wanted if not in_library(name)}
-    lacks_main = not failed and bool(own.defined) and not any(token.text == "main" for token in document.tokens)
-    if not wanted and not lacks_main:
-        return found
-    elsewhere = set().union(*map(_defined_in, _siblings(document)))
-    found = list(found)
-    for name in sorted(wanted - elsewhere):
-        call, hint = own.called[name], implicit.get(name)
-        message, fixit = f"undefined reference to '{name}'", hint.fixit if hint else ()
-        found = [d for d in found if d is not hint]
-        found.append(Diagnostic(call.start, call.end, message, "error", "link.undefined", fixit=fixit))
-    if lacks_main and (place := _misspelt_main(own)):
-        found.append(Diagnostic(place.start, place.end, "undefined reference to 'main'", "error", "link.main"))
+        wanted = {name for name in wanted if not any(f"types for '{name}'" in each.message for each in found)}
+    else:
+        wanted |= program.promised()
+    wanted = (wanted & program.own.called.keys()) - program.own.defined.keys()
+    missing = [name for name in sorted(wanted) if not program.supplies(name)][:_MOST_QUESTIONS]
+    missing = [name for name in missing if not in_library(name)]
+    found = [each for each in found if not any(each is hints.get(name) for name in missing)]
+    for name in sorted(missing, key=lambda name: program.own.called[name].start):
+        call, fixit = program.own.called[name], hints[name].fixit if name in hints else ()
+        found.append(
+            Diagnostic(call.start, call.end, f"undefined reference to '{name}'", code="link.undefined", fixit=fixit)
+        )
+    if not failed:
+        found += (
+            Diagnostic(twin.start, twin.end, f"multiple definition of '{twin.text}'", code="link.duplicate")
+            for twin in program.duplicates()
+        )
+        if place := program.misspelt_main():
+            found.append(Diagnostic(place.start, place.end, "undefined reference to 'main'", code="link.main"))
     return found
 
 
-def _misspelt_main(own: _Functions) -> Token | None:
-    """A file of helper functions needs no main, so only a function that looks meant as main is reported."""
-    from rapidfuzz.distance import OSA
+class _Program:
+    """A file and those that it would be linked with."""
 
-    unused = (token for name, token in own.defined.items() if name not in own.called and name not in own.declared)
-    real_words = ("min", "gain", "mail", "rain", "pain")
-    return next((t for t in unused if OSA.distance(t.text.lower(), "main") <= 1 and t.text not in real_words), None)
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._path = document.path.absolute() if document.path else None
+        self.own = read_functions(document.tokens)
+        self._has_main = "main" in self.own.defined
+        self._included = c_project.included_files(document)
 
+    def promised(self) -> set[str]:
+        """Functions with a prototype that this program must define. A file without `main` may be given them later."""
+        if not self._has_main:
+            return set()
+        return self.own.declared.union(*(functions_in(self._included[header]).declared for header in self._twins))
 
-def _functions(tokens: list[Token]) -> _Functions:
-    code = [token for token in tokens if token.kind != "directive"]
-    found, depth, opened = _Functions(), 0, []
-    for index, token in enumerate(code):
-        if token.text == "(":
-            opened.append(index)
-        elif token.text == ")" and opened and (at := opened.pop()) and code[at - 1].kind == "name":
-            name, after = code[at - 1], code[index + 1].text if index + 1 < len(code) else ""
-            before = code[at - 2] if at >= 2 else name
-            typed = before.kind == "name" or (before.kind == "keyword" and before.text not in ("return", "else", "do"))
-            if after == "{" or (depth == 0 and after not in (";", ",", ")")):
-                found.defined[name.text] = name
-            elif depth == 0 or typed:
-                found.declared.add(name.text)
-            elif before.text not in (".", "->"):
-                found.called.setdefault(name.text, name)
-        elif token.text in ("{", "}"):
-            depth = max(depth + (1 if token.text == "{" else -1), 0)
-    return found
+    def supplies(self, name: str) -> bool:
+        for included in map(functions_in, self._included.values()):
+            if name in included.defined or name in included.unsure:
+                return True
+        if name in self.own.unsure or any(name in other.exported or name in other.unsure for other in self._others):
+            return True
+        return any(name in (neighbours.saved(path) or name) for path in self._files(*_BINARIES))
 
+    def duplicates(self) -> Iterator[Token]:
+        for twin in self._twins.values() if self._has_main else ():
+            if "main" not in twin.defined and "weak" not in self._document.text and "ifndef" not in self._document.text:
+                yield from (self.own.defined[name] for name in sorted(twin.exported & self.own.exported))
 
-@lru_cache(maxsize=_MAX_SIBLINGS)
-def _defined_in(text: str) -> frozenset[str]:
-    """What a file offers to its siblings. One with its own main is another program."""
-    defined = frozenset(_functions(tokenize(text, "c")).defined)
-    return frozenset() if "main" in defined else defined
+    def misspelt_main(self) -> Token | None:
+        """A file of helper functions needs no main, so only a function that looks meant as main is reported."""
+        if self._has_main or "main" in self.own.unsure:
+            return None
+        for name in sorted(self.own.main_like - self.own.declared - self.own.called.keys()):
+            if OSA.distance(name.lower(), "main") <= 1:
+                used = any(name in other.called for other in self._others)
+                if not used and not any(name in text or "main" in text for text in self._included.values()):
+                    return self.own.defined[name]
+        return None
 
+    @cached_property
+    def _twins(self) -> dict[Path, Functions]:
+        """For each included header, the file of the same name that implements it."""
+        headers = (header for header in self._included if header.suffix == ".h")
+        sources = {
+            header: source
+            for header in headers
+            if (source := header.with_suffix(".c")) not in (self._path, *self._included)
+        }
+        texts = {header: neighbours.read(self._document, source) for header, source in sources.items()}
+        return {header: functions_in(text) for header, text in texts.items() if text is not None}
 
-def _siblings(document: Document) -> Iterator[str]:
-    if document.path is None:
-        return
-    folder = document.path.parent
-    paths = {*islice(folder.glob("*.[ch]"), _MAX_SIBLINGS), *(p for p in document.unsaved if p.parent == folder)}
-    for path in paths - {document.path}:
-        if path in document.unsaved:
-            yield document.unsaved[path]
-        elif path.is_file() and path.stat().st_size <= SIZE_LIMIT:
-            yield path.read_text(encoding="utf-8-sig", errors="replace")
+    @cached_property
+    def _others(self) -> list[Functions]:
+        """Beside a file with `main`, another file with `main` is another program."""
+        texts = (neighbours.read(self._document, path) for path in self._files(".c") if path != self._path)
+        others = (functions_in(text) for text in texts if text)
+        return [other for other in others if not (self._has_main and "main" in other.defined)]
+
+    def _files(self, *suffixes: str) -> list[Path]:
+        return [path for folder in self._folders for path in neighbours.listing(self._document, folder, *suffixes)][
+            : neighbours.MOST_FILES
+        ]
+
+    @cached_property
+    def _folders(self) -> list[Path]:
+        if self._path is None:
+            return []
+        folders = [self._path.parent, *(path.parent for path in self._included)]
+        if root := c_project.project_root(self._path.parent):
+            folders += [root, *neighbours.subfolders(root), *neighbours.subfolders(self._path.parent)]
+        return list(dict.fromkeys(folders))[:50]
