@@ -181,6 +181,9 @@ def test_review_keeps_verdicts_between_sittings(tmp_path):
     assert said.startswith("3 of 4")
     assert read_cases(out) == [cases[0], cases[3]]
     assert read_cases(pairs) == cases
+    write_cases(pairs, cases[1:3])
+    with pytest.raises(UnstuckError, match="exists"):
+        unstuck("review", pairs, "--out", out, keys="q")
 
 
 def test_students_who_did_not_agree_to_research_are_left_out(tmp_path):

@@ -79,3 +79,8 @@ def test_a_new_typo_is_another_name(name):
         [change] = Spellings().restore((Change(0, 1, (TYPO,)),), source, 0, random.Random(seed))
         assert change.words[0] != name
         assert change.words[0].isidentifier()
+
+
+def test_the_letter_of_a_wrong_format_is_kept():
+    [example] = examples_in(Case("1", "c", "main.c", 'scanf("%f", &n);', 'scanf("%d", &n);'), Spellings())
+    assert example.script == (Change(4, 5, ("f",)),)

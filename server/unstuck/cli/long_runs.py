@@ -1,5 +1,6 @@
 """Options and checks that the long commands share."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -40,5 +41,6 @@ def checkpoint_for(out: Path) -> Path:
 
 
 def printable(text: str) -> str:
-    """Text from a log, with nothing in it that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text.expandtabs(4))
+    """Text from a log, with nothing in it that a terminal would obey or could not show."""
+    inert = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text.expandtabs(4))
+    return inert.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)

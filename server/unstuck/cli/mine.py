@@ -12,7 +12,6 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from unstuck.cli.long_runs import CourseFile, Jobs, Overwrite, check_output, checkpoint_for, course_from, printable
-from unstuck.cli.review import review as review
 from unstuck.errors import UnstuckError
 from unstuck.training.corpus import write_cases, write_programs
 from unstuck.training.error_classes import ERROR_CLASSES

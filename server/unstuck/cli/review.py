@@ -25,9 +25,9 @@ def review(
     overwrite: Overwrite = False,
 ) -> None:
     """Accept or reject each mined pair. Every verdict is saved at once; run it again to go on."""
-    verdicts = out.with_name(f"{out.name or 'reviewed'}.verdicts")
-    check_output(out, overwrite or verdicts.exists(), pairs)
-    cases = read_cases(pairs)
+    cases, verdicts = read_cases(pairs), Path(f"{out}.verdicts")
+    going_on = out.is_file() and verdicts.exists() and _texts(read_cases(out)) <= _texts(cases)
+    check_output(out, overwrite or going_on, pairs)
     if unfixed := next((case for case in cases if case.fixed is None), None):
         raise UnstuckError(f'{pairs}: case {unfixed.id} has no "fixed" program, so there is no pair to review.')
     session, console, context = (
@@ -50,6 +50,10 @@ def review(
     write_cases(out, written)
     accepted, rejected, unseen = (len(session.with_verdict(verdict)) for verdict in (True, False, None))
     typer.echo(f"{accepted:,} accepted, {rejected:,} rejected, {unseen:,} unseen. Wrote {len(written):,} to {out}.")
+
+
+def _texts(cases: list[Case]) -> set[tuple[str, str | None]]:
+    return {(case.broken, case.fixed) for case in cases}
 
 
 def _read_key() -> str:

@@ -8,6 +8,7 @@ from unstuck.training.mining.attempts import Attempt
 from unstuck.training.mining.differences import differing_blocks
 
 MAX_SPAN = 3
+MAX_BLOCKS = 50  # more is a rewrite, and each block costs a copy of the program and a compile
 
 Clean = Callable[[str], str]
 
@@ -31,7 +32,8 @@ def transplanted(attempts: Sequence[Attempt], clean: Clean) -> Iterator[Find]:
     """Strategy 2: the first attempt to pass every test, with one short block put back as the last failure had it."""
     for failure, success in _last_failure_before_first(attempts, lambda score: score >= 1):
         written, fixed = clean(failure.code), clean(success.code)
-        for block in differing_blocks(written, fixed):
+        blocks = differing_blocks(written, fixed)
+        for block in blocks if len(blocks) <= MAX_BLOCKS else ():
             if block.span <= MAX_SPAN:
                 lines = fixed.split("\n")
                 lines[block.line : block.line + len(block.fixed)] = block.broken

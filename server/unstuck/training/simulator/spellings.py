@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from rapidfuzz.distance import DamerauLevenshtein
 
 from unstuck.source.tokens import tokenize
-from unstuck.training.simulator.lines import NUMBER, Source, is_name, is_number
+from unstuck.training.simulator.lines import NUMBER, QUOTED, Source, is_name, is_number
 from unstuck.training.simulator.scripts import Change, Script
 
 TYPO = "<typo>"  # a misspelling of the piece that it replaces
@@ -28,7 +28,10 @@ class Spellings:
     def abstract(self, script: Script, source: Source, index: int, language: str) -> Script:
         """The script with placeholders for its names and numbers, whose spellings are remembered."""
 
-        def placeholder(word: str, original: str) -> str:
+        def placeholder(word: str, change: Change) -> str:
+            original = _original(source, index, change)
+            if len(word) == 1 and word.isalpha() and source.lines[index].roles[change.start] == QUOTED:
+                return word  # such as the letter of a format
             if is_number(word):
                 self.numbers.append(word)
                 return NUMBER
@@ -43,8 +46,7 @@ class Spellings:
             return STRANGER
 
         return tuple(
-            replace(change, words=tuple(placeholder(word, _original(source, index, change)) for word in change.words))
-            for change in script
+            replace(change, words=tuple(placeholder(word, change) for word in change.words)) for change in script
         )
 
     def restore(self, script: Script, source: Source, index: int, rng: random.Random) -> Script:

@@ -38,6 +38,10 @@ class _Lesson:
     rivals: list[list[int]]
     steps: list[int]
 
+    @property
+    def size(self) -> int:
+        return len(self.line) + len(self.steps)
+
 
 def train_simulator(
     cases: list[Case], settings: Settings, checkpoint: Path, seed: int, device: torch.device
@@ -70,7 +74,7 @@ def train_simulator(
     with runs.progress("Training the simulator", settings.epochs, done) as advance:
         for epoch in range(done, settings.epochs):
             rng = random.Random(f"{seed} {epoch}")
-            batches = _batches(lessons, settings.batch_tokens, rng)
+            batches = _batches(lessons, settings, rng)
             model.train()
             for number, batch in enumerate(batches):
                 share = (epoch + number / len(batches)) / settings.epochs
@@ -92,8 +96,9 @@ def _lesson(example: Example, vocabulary: Vocabulary) -> _Lesson:
     return _Lesson(vocabulary.read(example.source, example.index), rivals, vocabulary.steps(example.script))
 
 
-def _batches(lessons: Sequence[_Lesson], tokens: int, rng: random.Random) -> list[list[_Lesson]]:
+def _batches(lessons: Sequence[_Lesson], settings: Settings, rng: random.Random) -> list[list[_Lesson]]:
     """Lines of about one length go together, to spare padding."""
+    tokens = min(settings.batch_tokens, sum(lesson.size for lesson in lessons) / settings.min_batches)
     batches: list[list[_Lesson]] = [[]]
     size = 0
     for lesson in sorted(lessons, key=lambda lesson: len(lesson.line) * rng.uniform(0.8, 1.2)):
@@ -101,7 +106,7 @@ def _batches(lessons: Sequence[_Lesson], tokens: int, rng: random.Random) -> lis
             batches.append([])
             size = 0
         batches[-1].append(lesson)
-        size += len(lesson.line) + len(lesson.steps)
+        size += lesson.size
     rng.shuffle(batches)
     return batches
 
@@ -132,5 +137,5 @@ def _line_loss(model: Rookie, batch: Sequence[_Lesson], rng: random.Random) -> T
 @torch.no_grad()
 def _held_out_loss(model: Rookie, lessons: Sequence[_Lesson], settings: Settings) -> float:
     model.eval()
-    batches = _batches(lessons, settings.batch_tokens, random.Random(0))
+    batches = _batches(lessons, settings, random.Random(0))
     return sum(_script_loss(model, batch, 0).item() for batch in batches) / len(lessons)
