@@ -112,6 +112,8 @@ class Runs:
             self._recording.run_ended(run.buffer.uri, None)
             return None
         detail = "" if outcome.kind == "ok" else outcome.kind.replace("-", " ")
+        if outcome.kind == "exit-code" and ended.code:
+            detail += f" {ended.code}"
         self._recording.run_ended(run.buffer.uri, _RECORDED.get(outcome.kind, "error"), detail)
         if not (outcome.crashed or outcome.kind == "never-ends") or self._help_level(run.document) == "off":
             return None

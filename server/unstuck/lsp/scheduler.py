@@ -27,6 +27,7 @@ DEBOUNCE = 0.08
 """Seconds from a keystroke to its check."""
 PAUSE = 0.9
 """Seconds without a keystroke after which the student has stopped typing."""
+_PREPARED_ERRORS = 4
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -205,11 +206,18 @@ class Scheduler:
         self._listener.analysed(job.analysis)
 
     async def _prepare_fixes(self, job: _Job) -> None:
-        for first in job.analysis.errors[:1]:
-            if fixes := await self.fixes(job.analysis, first):
-                job.analysis = job.analysis.pointing_at(first, fixes[0])
-                self._listener.show(job.analysis)
+        """The first error's at once, and the next few while the student reads."""
+        for index in job.analysis.errors[:1]:
+            await self._prepare_fix(job, index)
         self._rechecks.submit(self._assistant.warm, job.analysis.buffer.language)
+        await asyncio.sleep(PAUSE)
+        for index in job.analysis.errors[1:_PREPARED_ERRORS]:
+            await self._prepare_fix(job, index)
+
+    async def _prepare_fix(self, job: _Job, index: int) -> None:
+        if fixes := await self.fixes(job.analysis, index):
+            job.analysis = job.analysis.pointing_at(index, fixes[0])
+            self._listener.show(job.analysis)
 
     def _recheck_siblings(self, buffer: Buffer) -> None:
         self.recheck(other for other in self.buffers() if other.may_use(buffer))

@@ -15,7 +15,11 @@ from unstuck.source.document import Document
 from unstuck.source.scopes import Declaration, declarations
 
 # With address randomisation at its widest, gcc's sanitizer before version 14 collides with a relocatable program.
-_SANITIZE = ["-fsanitize=address,undefined", *(["-no-pie"] if sys.platform == "linux" else [])]
+_SANITIZE = [
+    "-fsanitize=address,undefined",
+    "-fno-sanitize=object-size",
+    *(["-no-pie"] if sys.platform == "linux" else []),
+]
 _INCLUDED = re.compile(r'#\s*include\s*"([^"]+)"')
 _NOT_PROGRAMS = ("configure", "gradlew", "mvnw")
 
@@ -39,8 +43,10 @@ class CLauncher:
                 if "main" in _offered(document):
                     raise
                 raise BuildFailed(f"{path.name} has no `main` function. Run the file that has it.") from failure
-        options = f'detect_leaks=0:handle_abort=1:allocator_may_return_null=1:log_path="{self._scratch / "report"}"'
-        return Program([program], path.parent, {"ASAN_OPTIONS": options})
+        # Their long reports go to a file, and the student gets an explanation instead.
+        log = f'log_path="{self._scratch / "report"}"'
+        options = f"{log}:detect_leaks=0:handle_abort=1:allocator_may_return_null=1"
+        return Program([program], path.parent, {"ASAN_OPTIONS": options, "UBSAN_OPTIONS": log})
 
     def locate(self, process: "subprocess.Popen[bytes]") -> str:
         if self._sanitized and sys.platform != "win32":

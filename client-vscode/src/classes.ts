@@ -1,0 +1,86 @@
+// The dialogs for joining a class and working in one. The server writes the words of the consent.
+import * as vscode from "vscode";
+import { here } from "./editors";
+import type { RecordingStatus, Server } from "./server";
+
+const DASHBOARD = "dashboard";
+const PLACE = "Your seat or a meeting link, so that a teaching assistant can find you (optional)";
+
+interface Preview {
+  consent: string;
+  researchQuestion: string;
+  student: string | null;
+}
+
+export async function join(server: Server): Promise<void> {
+  const link = (await ask("Paste the join link from your instructor", { required: true }))?.trim();
+  if (!link) {
+    return;
+  }
+  const where = { link, ...here() };
+  const preview = await server.execute<Preview>("unstuck.class.preview", where);
+  const [title = "", ...terms] = preview.consent.split("\n\n");
+  if (!(await vscode.window.showInformationMessage(title, { modal: true, detail: terms.join("\n\n") }, "Agree and Join"))) {
+    return;
+  }
+  const name = preview.student ?? (await ask("The name that course staff will see", { required: true }));
+  const place = name === undefined ? undefined : await ask(PLACE);
+  if (place === undefined) {
+    return;
+  }
+  const question = { modal: true, detail: preview.researchQuestion };
+  const no: vscode.MessageItem = { title: "No", isCloseAffordance: true };
+  const answer = await vscode.window.showInformationMessage("Allow use for research?", question, no, { title: "Yes" });
+  await server.execute("unstuck.class.join", { ...where, name, place, agreed: true, research: answer?.title === "Yes" });
+}
+
+export async function raiseHand(server: Server): Promise<void> {
+  const note = await ask("What do you need help with? (optional)");
+  if (note !== undefined) {
+    await server.execute("unstuck.class.raiseHand", { ...here(), note });
+  }
+}
+
+export async function setPlace(server: Server): Promise<void> {
+  const place = await ask(PLACE);
+  if (place !== undefined) {
+    await server.execute("unstuck.class.update", { ...here(), place });
+  }
+}
+
+export async function copyPersonalLink(server: Server): Promise<void> {
+  const { link } = await server.execute<{ link: string }>("unstuck.class.personalLink", here());
+  await vscode.env.clipboard.writeText(link);
+  void vscode.window.showInformationMessage("Copied. Join with this link on your other computer, and keep it to yourself.");
+}
+
+export async function leave(server: Server): Promise<void> {
+  const detail = "Nothing more is sent. To remove what was sent already, choose “Erase My History”.";
+  if (await vscode.window.showWarningMessage("Leave the class?", { modal: true, detail }, "Leave")) {
+    await server.execute("unstuck.class.leave", here());
+  }
+}
+
+/** Only the page's address is remembered, never the secret in a staff link. The browser stays signed in. */
+export async function openDashboard(server: Server, memory: vscode.Memento): Promise<void> {
+  const { classes } = await server.execute<RecordingStatus>("unstuck.history.status");
+  const address = await ask("Your staff link, or the dashboard's address", {
+    value: memory.get<string>(DASHBOARD) ?? classes[0]?.dashboard,
+    required: true,
+  });
+  if (address === undefined) {
+    return;
+  }
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url || !["http:", "https:"].includes(url.protocol)) {
+    throw new Error("That is not a web address. `unstuck class serve` prints the staff link.");
+  }
+  const classPage = /^.*\/classes\/[^/]+/.exec(url.pathname)?.[0];
+  await memory.update(DASHBOARD, classPage && `${url.origin}${classPage}/dashboard`);
+  await vscode.env.openExternal(vscode.Uri.parse(url.href));
+}
+
+function ask(prompt: string, { value, required }: { value?: string; required?: boolean } = {}) {
+  const validateInput = (text: string) => (required && !text.trim() ? "This is needed." : undefined);
+  return vscode.window.showInputBox({ prompt, value, validateInput, ignoreFocusOut: true });
+}

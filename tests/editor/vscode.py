@@ -1,0 +1,140 @@
+"""Real VS Code (code-server) in a headless browser, driven as a student would."""
+
+import json
+import os
+import re
+import subprocess
+import zipfile
+from contextlib import contextmanager, suppress
+
+import psutil
+from playwright.sync_api import expect, sync_playwright
+
+from tests.editor.tools import tool, tool_path
+
+WAIT = 30_000
+SETTINGS = {
+    "workbench.startupEditor": "none",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.welcomePage.walkthroughs.openOnInstall": False,
+    "chat.disableAIFeatures": True,
+    "editor.minimap.enabled": False,
+    "files.autoSave": "off",
+    "telemetry.telemetryLevel": "off",
+    "git.enabled": False,
+    "extensions.autoCheckUpdates": False,
+    "extensions.ignoreRecommendations": True,
+    "terminal.integrated.gpuAcceleration": "off",
+    "terminal.integrated.defaultProfile.linux": "bash",
+    "window.dialogStyle": "custom",
+}
+DEBUGGER = """
+const vscode = require("vscode"), sent = new vscode.EventEmitter();
+const adapter = { onDidSendMessage: sent.event, dispose() {}, handleMessage({ command, seq }) {
+  sent.fire({ type: "response", request_seq: seq, command, success: true, body: {} });
+  if (command === "launch") {
+    sent.fire({ type: "event", event: "exited", body: { exitCode: 7 } });
+    sent.fire({ type: "event", event: "terminated" });
+  }
+} };
+exports.activate = () => vscode.debug.registerDebugAdapterDescriptorFactory("cppdbg", {
+  createDebugAdapterDescriptor: () => new vscode.DebugAdapterInlineImplementation(adapter) });
+"""
+
+
+class VSCode:
+    def __init__(self, page, folder):
+        self.page, self.folder = page, folder
+
+    def pick(self, typed, label):
+        self.page.locator(".quick-input-box input").fill(typed)
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first.click()
+
+    def command(self, title):
+        self.page.keyboard.press("F1")
+        self.pick(f">{title}", title)
+
+    def answer(self, prompt, text):
+        expect(self.page.locator(".quick-input-message")).to_contain_text(prompt)
+        self.page.locator(".quick-input-box input").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def open(self, name):
+        self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).dblclick()
+        expect(self.page.locator(".tab.active")).to_contain_text(name)
+
+    def go_to(self, line, column):
+        self.page.keyboard.press("F1")
+        self.pick(f":{line}:{column}", f"line {line}")
+
+    def click(self, button):
+        self.page.locator(".monaco-dialog-box, .notifications-toasts").get_by_role("button", name=button).first.click()
+
+    def fixes(self):
+        expect(
+            self.page.locator("[class*=codicon-light-bulb], [class*=lightbulb]").locator("visible=true").first
+        ).to_be_visible()
+        self.page.keyboard.press("Control+.")
+        return self.page.locator(".action-widget .monaco-list-row.action")
+
+    def saved(self, name):
+        self.page.keyboard.press("Control+s")
+        expect(self.page.locator(".tab.active.dirty")).to_have_count(0)
+        return (self.folder / name).read_text()
+
+    def expect(self, part, text):
+        selector = {
+            "status": "#unstuck\\.unstuck\\.status",
+            "notice": ".notifications-toasts",
+            "dialog": ".monaco-dialog-box",
+            "terminal": ".terminal-wrapper.active .xterm-rows",
+            "editor": ".editor-group-container.active .view-lines >> nth=0",
+        }[part]
+        expect(self.page.locator(selector)).to_contain_text(text)
+
+    @property
+    def squiggles(self):
+        return self.page.locator(".squiggly-error")
+
+
+def stand_in_for_cpptools(vsix):
+    """An extension with its name, its squiggle setting, and a debugger whose program at once exits with 7."""
+    setting = {"C_Cpp.errorSquiggles": {"type": "string", "default": "enabled", "scope": "resource"}}
+    debugger = {"type": "cppdbg", "label": "C"}
+    manifest = {"publisher": "ms-vscode", "name": "cpptools", "version": "1.0.0", "engines": {"vscode": "^1.93.0"}}
+    manifest |= {"main": "main.js", "activationEvents": ["onDebug"]}
+    manifest["contributes"] = {"configuration": {"properties": setting}, "debuggers": [debugger]}
+    with zipfile.ZipFile(vsix, "w") as archive:
+        archive.writestr("extension/package.json", json.dumps(manifest))
+        archive.writestr("extension/main.js", DEBUGGER)
+    return vsix
+
+
+@contextmanager
+def vscode(scratch, folder, extensions, settings, *, trusted=True):
+    data = scratch / "data"
+    for scope, values in (("User", SETTINGS), ("Machine", SETTINGS | settings)):
+        (data / scope).mkdir(parents=True, exist_ok=True)
+        (data / scope / "settings.json").write_text(json.dumps(values))
+    # With an empty gallery, code-server looks for no marketplace.
+    env = {**os.environ, "PATH": tool_path(), "XDG_DATA_HOME": str(scratch), "EXTENSIONS_GALLERY": "{}"}
+    command = [tool("code-server"), "--config", scratch / "config.yaml", "--user-data-dir", data]
+    command += ["--extensions-dir", scratch / "extensions"]
+    subprocess.run([*command, *(f"--install-extension={vsix}" for vsix in extensions)], env=env, check=True)
+    command += ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check"]
+    command += ["--disable-workspace-trust"] if trusted else []
+    expect.set_options(timeout=WAIT)
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as driver:
+        try:
+            url = next(found[0] for line in server.stdout if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+            browser = driver.chromium.launch(executable_path=tool("chromium"))
+            page = browser.new_page(viewport={"width": 1100, "height": 640}, device_scale_factor=1.5)
+            page.set_default_timeout(WAIT)
+            page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+            page.goto(f"{url}/?folder={folder}" if folder else f"{url}/?ew=true")
+            yield VSCode(page, folder)
+        finally:
+            expect.set_options(timeout=None)
+            for process in [psutil.Process(server.pid), *psutil.Process(server.pid).children(recursive=True)]:
+                with suppress(psutil.Error):
+                    process.kill()
