@@ -47,7 +47,36 @@ def test_a_file_as_people_save_it_means_the_same(folder, saved):
 
 @pytest.mark.parametrize(
     "flag",
-    ["-fplugin=./x.so", "-fpass-plugin=x.so", "-Xclang", "-load", "-B.", "-wrapper", "-specs=x", "--specs=x", "@flags", "-Wl,-x", "-Wp,-MD,x", "-Wa,-a=x", "-o", "-MD", "-MFx", "-save-temps", "-fdump-tree-all", "-ftime-trace", "-fmodules", "--config=x", "--sysroot=.", "-include", "-L.", "-l:x.so", "-l./x", "-DX=$(id)", "-fprofile-use", "-fsanitize-ignorelist=x"],
+    [
+        "-fplugin=./x.so",
+        "-fpass-plugin=x.so",
+        "-Xclang",
+        "-load",
+        "-B.",
+        "-wrapper",
+        "-specs=x",
+        "--specs=x",
+        "@flags",
+        "-Wl,-x",
+        "-Wp,-MD,x",
+        "-Wa,-a=x",
+        "-o",
+        "-MD",
+        "-MFx",
+        "-save-temps",
+        "-fdump-tree-all",
+        "-ftime-trace",
+        "-fmodules",
+        "--config=x",
+        "--sysroot=.",
+        "-include",
+        "-L.",
+        "-l:x.so",
+        "-l./x",
+        "-DX=$(id)",
+        "-fprofile-use",
+        "-fsanitize-ignorelist=x",
+    ],
 )
 def test_a_c_flag_that_loads_runs_or_writes_is_refused(folder, flag):
     with pytest.raises(UnstuckError, match="is not accepted"):

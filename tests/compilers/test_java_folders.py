@@ -91,6 +91,26 @@ def test_a_broken_sibling_hides_none_of_our_errors(javac, folder):
     assert errors(javac, opened(folder, "Main.java")) == [("}", "missing return statement")]
 
 
+def test_one_check_leaves_nothing_behind_for_the_next(javac, folder):
+    """The worker keeps javac's tables between checks."""
+    box = BOX.removeprefix("public ")
+    steps = [
+        (MAIN + box, []),
+        (MAIN + box.replace("size", "width"), [".size"]),
+        (MAIN + box + "{", ["{"]),
+        (MAIN, ["Box"]),
+        (MAIN[:-1] + box + "}", []),
+        (MAIN + "class Other {" + box + "}", ["Box"]),
+        ("class Math { } class Main { int n = Math.abs(1); }", [".abs"]),
+        ("class Main { int n = Math.abs(1); }", []),
+    ]
+    for release in ("", "[java]\nrelease = 11"):
+        lay_out(folder, {"unstuck.toml": release})
+        for text, expected in steps * 2:
+            found = errors(javac, opened(folder, "Main.java", {"Main.java": text}))
+            assert [marked or "{" for marked, _ in found][:1] == expected
+
+
 def test_running_needs_what_only_the_bodies_name(folder):
     lay_out(
         folder,

@@ -1,9 +1,12 @@
+import com.sun.source.tree.*;
 import com.sun.source.util.JavacTask;
 import java.io.*;
+import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.util.*;
+import java.util.function.Predicate;
 import javax.tools.*;
 
 /**
@@ -14,6 +17,7 @@ import javax.tools.*;
 public class Worker {
     static final long LONGEST_CHECK_MILLISECONDS = 60_000;
     static final int MOST_ERRORS = 100;
+    static final Memory memory = new Memory();
     static volatile long busySince;
 
     public static void main(String[] args) throws IOException, URISyntaxException {
@@ -45,6 +49,9 @@ public class Worker {
                 if (files != null) files.close();
                 files = fileManager(compiler, classPath);
                 lastSetting = setting.toString();
+                memory.forget();
+                // A library's class may refer to one of the student's, and would keep hold of its old version.
+                memory.usable = classPath.isEmpty();
             }
             write(out, check(compiler, files, options, texts));
             busySince = 0;
@@ -82,22 +89,89 @@ public class Worker {
         List<String> reply = new ArrayList<>(), failures = new ArrayList<>();
         DiagnosticListener<JavaFileObject> listener = d -> {
             if (d.getSource() == sources.get(0) && d.getKind() != Diagnostic.Kind.NOTE) {
-                if (d.getKind() == Diagnostic.Kind.ERROR && Collections.frequency(reply, "ERROR") >= MOST_ERRORS) return;
+                if (Collections.frequency(reply, "ERROR") >= MOST_ERRORS) return;
                 Collections.addAll(reply, d.getKind().name(), d.getCode(), "" + d.getPosition(),
                         "" + d.getEndPosition(), d.getMessage(Locale.ROOT));
             } else if (d.getSource() == null && d.getKind() == Diagnostic.Kind.ERROR) {
                 failures.add(d.getMessage(Locale.ROOT));
             }
         };
+        Predicate<JavacTask> job = task -> {
+            try {
+                Set<String> classes = classesIn(task.parse());
+                // Like javac, stop after syntax errors: what later phases say about a broken tree misleads.
+                if (reply.contains("ERROR") || texts.get(0).equals("module-info.java")) return true;
+                if (!memory.admits(classes)) return false;
+                task.analyze();
+                return true;
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        };
         try {
-            JavacTask task = (JavacTask) compiler.getTask(new StringWriter(), files, listener, options, null, sources);
-            task.parse();
-            // Like javac, stop after syntax errors: what later phases say about a broken tree misleads.
-            if (!reply.contains("ERROR") && !texts.get(0).equals("module-info.java")) task.analyze();
-        } catch (IOException | RuntimeException | Error failure) {
+            if (!memory.run(job, files, listener, options, sources)) {
+                reply.clear();
+                failures.clear();
+                memory.forget();
+                job.test((JavacTask) compiler.getTask(new StringWriter(), files, listener, options, null, sources));
+            }
+        } catch (RuntimeException | Error failure) {
             failures.add(failure.toString());
         }
         return failures.isEmpty() || reply.contains("ERROR") ? reply : failures.subList(0, 1);
+    }
+
+    static Set<String> classesIn(Iterable<? extends CompilationUnitTree> units) {
+        Set<String> names = new HashSet<>();
+        for (CompilationUnitTree unit : units) {
+            for (Tree type : unit.getTypeDecls()) {
+                if (!(type instanceof ClassTree)) continue;
+                names.add(unit.getPackageName() + "." + ((ClassTree) type).getSimpleName());
+            }
+        }
+        return names;
+    }
+
+    /**
+     * Keeps the JDK's classes loaded between checks, which is most of a check's time, with the pool that JShell uses.
+     * The pool is not a public API, so whenever it declines or fails, the check is made without it.
+     */
+    static class Memory {
+        static final String POOL = "com.sun.tools.javac.api.JavacTaskPool";
+        static final int MOST_USES = 1000;
+        boolean usable;
+        Object pool;
+        int uses;
+        Set<String> seen = Set.of();
+
+        void forget() {
+            pool = null;
+            uses = 0;
+            seen = Set.of();
+        }
+
+        /** A class from an earlier check would still be found, unless this check defines it anew. */
+        boolean admits(Set<String> classes) {
+            if (!classes.containsAll(seen)) return false;
+            seen = classes;
+            return true;
+        }
+
+        boolean run(Predicate<JavacTask> job, JavaFileManager files, DiagnosticListener<JavaFileObject> listener,
+                List<String> options, List<JavaFileObject> sources) {
+            if (!usable || ++uses > MOST_USES) return false;
+            try {
+                Class<?> type = Class.forName(POOL), worker = Class.forName(POOL + "$Worker");
+                if (pool == null) pool = type.getConstructor(int.class).newInstance(1);
+                Object action = Proxy.newProxyInstance(worker.getClassLoader(), new Class<?>[] {worker},
+                        (proxy, method, arguments) -> job.test((JavacTask) arguments[0]));
+                return (Boolean) type.getMethod("getTask", Writer.class, JavaFileManager.class,
+                        DiagnosticListener.class, Iterable.class, Iterable.class, Iterable.class, worker)
+                        .invoke(pool, new StringWriter(), files, listener, options, null, sources, action);
+            } catch (ReflectiveOperationException | RuntimeException failure) {
+                return false;
+            }
+        }
     }
 
     static List<String> read(DataInputStream in) throws IOException {

@@ -36,7 +36,7 @@ def source_root(document: Document) -> Path | None:
 
 
 def jars(document: Document) -> list[Path]:
-    """The class path: jars beside the code or in a `lib` near it, and the code's folder if it has a class without source."""
+    """The class path: jars beside the code or in a `lib` near it, and its folder if a class there has no source."""
     if (root := source_root(document)) is None:
         return []
     near = (root, *root.parents[:_LEVELS_UP], document.course.root)

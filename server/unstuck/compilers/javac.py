@@ -20,6 +20,7 @@ _JVM = ("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable", "-Xms24m
 _OPTIONS = ("-proc:none", "-implicit:none", "-XDshould-stop.ifError=FLOW", "-Xlint:divzero,-options,-auxiliaryclass")
 # Errors in other files must not use up the limit. The worker keeps this file's first hundred.
 _LIMITS = ("-Xmaxerrs", "100000", "-Xmaxwarns", str(MOST_WARNINGS))
+_POOL = "--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED"
 _READY = b"unstuck-ready\n"
 _FAILURES = {
     "StackOverflowError": "This file is nested too deeply for javac.",
@@ -100,7 +101,7 @@ class JavaCompiler:
         chosen = any(
             "GC" in os.environ.get(name, "") for name in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS")
         )
-        command = [self.java, *_JVM, *(() if chosen else ("-XX:+UseSerialGC",)), "Worker.java"]
+        command = [self.java, *_JVM, *(() if chosen else ("-XX:+UseSerialGC",)), _POOL, "Worker.java"]
         worker = self._worker = process.start(command, jvm=True)
         assert worker.stdout
         said = b""
