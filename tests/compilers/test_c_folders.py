@@ -123,7 +123,7 @@ def test_a_header_is_checked_as_its_user_includes_it(cc, folder):
 
 def test_a_precompiled_header_in_the_folder_is_never_loaded(cc, folder):
     lay_out(folder, {"main.c": '#include "size.h"\nint main(void) { return NEW; }', "size.h": "#define OLD 1\n"})
-    subprocess.run([cc.program, "-x", "c-header", "size.h", "-o", "size.h.gch"], cwd=folder, check=True)
+    subprocess.run([cc.program, "-c", "-x", "c-header", "size.h", "-o", "size.h.gch"], cwd=folder, check=True)
     lay_out(folder, {"size.h": "#define NEW 1\n"})
     assert errors(cc, opened(folder, "main.c")) == []
 

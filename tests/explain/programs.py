@@ -22,3 +22,7 @@ def program(source, language, course=Course()):  # noqa: B008
 
 def problems(compiler, document):
     return MODULES[document.language].explain(document, compiler.check(document))
+
+
+def line_text(document, offset):
+    return document.lines.text_of(document.lines.line_of(offset)).strip()

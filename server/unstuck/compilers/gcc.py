@@ -28,8 +28,12 @@ _NOISE_IN_HEADERS = re.compile(
     r"'?#pragma once'? in main file|'\w+' (?:defined but not used|declared 'static' but never)|unused (?:function"
     r"|variable)"
 )
-_OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|bad_alloc|ran out of source locations|unit is too large")
-_CRASH = re.compile(r"internal compiler error|PLEASE submit a bug report|PLEASE ATTACH|frontend command failed")
+_OUT_OF_MEMORY = re.compile(
+    r"^(?:cc1\S*: |LLVM ERROR: )out of memory|^virtual memory exhausted"
+    r"|error: .*(?:out of source locations|unit is too large)",
+    re.M,
+)
+_CRASH = re.compile(r"^\S.*: internal compiler error|^PLEASE submit a bug report|^clang.*frontend command failed", re.M)
 
 Command = tuple[str, ...]
 
@@ -61,7 +65,8 @@ class CCompiler:
         plain = ("-fdiagnostics-color=never", "-fmessage-length=0")
         fixits = ("-fdiagnostics-parseable-fixits",)
         if "clang" in self._version:
-            return (*plain, *fixits, "-fno-caret-diagnostics", "-ferror-limit=100", "-fno-crash-diagnostics")
+            # clang prints fix-its only along with the quoted source line.
+            return (*plain, *fixits, "-fcaret-diagnostics", "-ferror-limit=100", "-fno-crash-diagnostics")
         found = re.search(r"\) (\d+)[.-]", self._version)
         major = int(found[1]) if found else 7
         newer = ("-fdiagnostics-plain-output", "-fdiagnostics-column-unit=byte") if major >= 11 else ()
@@ -105,13 +110,14 @@ class CCompiler:
         with c_project.overlay(document) as overlay:
             running = self._start(self._command(document, quick, overlay, before))
             output = process.finish(running, document.text, cancel)
-        if running.returncode and _OUT_OF_MEMORY.search(output[-2000:]):
+        status = running.returncode if len(output.encode()) < process.OUTPUT_LIMIT else 0
+        if status and _OUT_OF_MEMORY.search(output[-2000:]):
             raise CompilerError(process.OUT_OF_MEMORY)
-        if running.returncode and _CRASH.search(output):
+        if status not in (0, 1) or (status and _CRASH.search(output)):
             raise CompilerError("The compiler crashed on this file. Is something nested thousands of levels deep?")
         found = gcc_output.parse(output, document, overlay.original)
-        if running.returncode and not errors_in(found) and len(output) < process.OUTPUT_LIMIT // 2:
-            raise CompilerError(f"The compiler could not check this file: {output.strip()[:300] or 'it was killed.'}")
+        if status and not errors_in(found):
+            raise CompilerError(f"The compiler could not check this file: {output.strip()[:300]}")
         if {"-Wall", "-Wparentheses"} & set(document.course.c_flags):
             return found
         return [each for each in found if each.severity == "error" or not _NOISE.match(each.message)]

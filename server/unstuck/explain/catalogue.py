@@ -3,7 +3,7 @@
 A `Message` is one thing that compilers say, in all their wordings. A `Mistake` is one thing that students do,
 recognised in the code around an error, since each compiler complains about it differently. Mistakes are tried first.
 
-Each carries an example that triggers it, and the tests compile every one. An example is a whole program if it has
+Each carries an example that triggers it, and the tests compile it. An example is a whole program if it has
 `main` or a class; otherwise it is the body of `main`, in which `int a` and `int b` are declared.
 """
 
@@ -18,8 +18,11 @@ from unstuck.explain.code import Code
 from unstuck.explain.problem import Suggestion
 
 SYNTAX, ANY = "any syntax error", "any error"
-_CERTAIN = frozenset(
-    ["unclosed-comment", "unclosed-string", "unclosed-character", "illegal-character", "malformed-number", "empty-character", "unknown-escape", "missing-angle-bracket", "number-too-large", "repeated-modifier", "malformed-include", "unknown-directive", "unbalanced-conditional", "malformed-macro", "semicolon-between-parameters"]
+_CERTAIN = (
+    *("unclosed-comment", "unclosed-string", "unclosed-character", "illegal-character", "empty-character"),
+    *("malformed-number", "number-too-large", "unknown-escape", "missing-angle-bracket", "repeated-modifier"),
+    *("malformed-include", "unknown-directive", "unbalanced-conditional", "malformed-macro"),
+    "semicolon-between-parameters",
 )
 """Syntax errors that name their own cause, so the code around them is not searched for one."""
 _PACKAGES = re.compile(r"\b(?:javax?|org)\.(?:[a-z]\w*\.)+(?=[A-Z])")
@@ -72,8 +75,6 @@ class Site:
 
     def __getitem__(self, name: str) -> str:
         """A value for a template: a group of the message's pattern, or else a piece of the code."""
-        if name == "here" and self.code[self.at] == "`":
-            return ""
         if name == "here" and self.code.start(self.at) > self.diagnostic.start < self.diagnostic.end:
             return (
                 self.code.document.text[self.diagnostic.start : self.diagnostic.end].strip()[:40] or self.code[self.at]

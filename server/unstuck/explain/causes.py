@@ -4,7 +4,7 @@ from unstuck.explain.catalogue import Advice, Site
 from unstuck.explain.code import PRIMITIVES, Code
 
 _MISSING_NAMES = ("undeclared-name", "unknown-type", "undeclared-function", "undefined-function", "unknown-package")
-_LOST_ITS_PLACE = ("unfinished-file", "outside-class", "outside-function")
+_LOST_ITS_PLACE = ("unfinished-file", "missing-closing-brace", "outside-class", "outside-function")
 _LONGEST_DECLARATION = 200
 
 
@@ -44,8 +44,8 @@ class Causes:
             return self._line_of[index] == site.line and site.kind not in _MISSING_NAMES
         if self._line_of[index] == site.line or code.statement_start(site.at) <= at <= site.at:
             return True
-        if site.kind in _LOST_ITS_PLACE:
-            return code.brace_balance == 0 or (code.function(site.at) >= 0 and site.kind != "unfinished-file")
+        if site.kind in _LOST_ITS_PLACE and (site.kind != "missing-closing-brace" or site.at >= len(code) - 1):
+            return code.brace_balance == 0 or (code.function(site.at) >= 0 and site.kind.startswith("outside"))
         if site.kind == "missing-expression" and code[site.at] == "}" and code.partner.get(site.at, site.at) < at:
             # After an unclosed bracket or quote, gcc skips to the end of the block.
             return code[code.parent(at - 1)] != "{" or code[site.at - 1] in (";", "}")

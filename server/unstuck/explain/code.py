@@ -1,7 +1,7 @@
 """A file as tokens and brackets. Unlike a syntax tree, this view does not guess where broken code was meant to go."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 
 from unstuck.source.document import Document
@@ -187,7 +187,11 @@ class Code:
     @cached_property
     def brace_balance(self) -> int:
         """How many more `{` there are than `}`."""
-        return self.texts.count("{") - self.texts.count("}")
+        return self.uses["{"] - self.uses["}"]
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        return Counter(self.texts)
 
     @cached_property
     def declared(self) -> dict[str, list[Declaration]]:

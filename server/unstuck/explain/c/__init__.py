@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from unstuck.compilers.diagnostic import Diagnostic
 from unstuck.explain import shared
 from unstuck.explain.assemble import assemble
-from unstuck.explain.c import formats, names, syntax, types, warnings
+from unstuck.explain.c import formats, names, structure, syntax, types, warnings
 from unstuck.explain.c.slips import string_comparisons
 from unstuck.explain.catalogue import Catalogue
 from unstuck.explain.code import Code
@@ -15,7 +15,7 @@ from unstuck.source.document import Document
 
 CATALOGUE = Catalogue(
     (*names.MESSAGES, *syntax.MESSAGES, *formats.MESSAGES, *types.MESSAGES, *warnings.MESSAGES),
-    (*shared.BEFORE, syntax.mistake, *shared.AFTER, names.mistake, types.mistake, formats.mistake),
+    (structure.early, *shared.BEFORE, structure.mistake, *shared.AFTER, names.mistake, types.mistake, formats.mistake),
 )
 
 

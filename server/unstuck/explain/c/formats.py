@@ -12,23 +12,19 @@ mistake = Mistakes()
 _FORMAT_POSITION = {"printf": 0, "scanf": 0, "fprintf": 1, "fscanf": 1, "sprintf": 1, "sscanf": 1, "snprintf": 2}
 _CONVERSION = re.compile(r"%%|%([-+ #0-9.*]*)((?:hh|ll|[hlLzjt])?(?:\[\^?\]?[^\]]*\]|[a-zA-Z]))")
 _LETTERS = {
-
-        "int": "d",
-        "unsigned": "u",
-        "long": "ld",
-        "long unsigned": "lu",
-        "long long": "lld",
-        "long long unsigned": "llu"
-    ,
-
-        "short": "hd",
-        "short unsigned": "hu",
-        "char": "c",
-        "float": "f",
-        "double": "lf",
-        "double long": "Lf",
-        "size_t": "zu"
-    ,
+    "int": "d",
+    "unsigned": "u",
+    "long": "ld",
+    "long unsigned": "lu",
+    "long long": "lld",
+    "long long unsigned": "llu",
+    "short": "hd",
+    "short unsigned": "hu",
+    "char": "c",
+    "float": "f",
+    "double": "lf",
+    "double long": "Lf",
+    "size_t": "zu",
 }
 _TYPE = r"(?: [{(]aka '[^']+'[})])?"
 _GCC = (

@@ -27,15 +27,26 @@ _HEADERS = {
 }
 NAMES = {name: header for header, names in _HEADERS.items() for name in names.split()}
 USAGE = {
-
-        "printf": '"format", values...',
-        "scanf": '"format", &variables...',
-        "puts": "text",
-        "fgets": "text, size, stdin"
-    ,
-    "getchar": "", "putchar": "character", "malloc": "size", "calloc": "count, size", "realloc": "pointer, size",
-    "strlen": "text", "strcpy": "to, from", "strcat": "to, from", "strcmp": "first, second", "exit": "status",
-    "pow": "base, power", "sqrt": "number", "abs": "number", "fabs": "number", "fopen": "name, mode", "rand": "",
+    "printf": '"format", values...',
+    "scanf": '"format", &variables...',
+    "puts": "text",
+    "fgets": "text, size, stdin",
+    "getchar": "",
+    "putchar": "character",
+    "malloc": "size",
+    "calloc": "count, size",
+    "realloc": "pointer, size",
+    "strlen": "text",
+    "strcpy": "to, from",
+    "strcat": "to, from",
+    "strcmp": "first, second",
+    "exit": "status",
+    "pow": "base, power",
+    "sqrt": "number",
+    "abs": "number",
+    "fabs": "number",
+    "fopen": "name, mode",
+    "rand": "",
 }
 HEADERS = (*_HEADERS, "stddef.h", "stdarg.h", "inttypes.h", "signal.h", "locale.h")
 

@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 from unstuck.explain.c.library import HEADERS, NAMES
 from unstuck.explain.catalogue import Advice, Mistakes, Site, article, message
 from unstuck.explain.shared.names import (
+    both_in_use,
     closest,
     in_another_function,
     misspelt,
@@ -55,7 +56,8 @@ MESSAGES = (
         "undeclared-function",
         r"(?:incompatible )?implicit declaration of (?:built-in )?function '(?P<name>\w+)'",
         r"(?:call to undeclared|implicitly declaring) (?:library )?function '(?P<name>\w+)'",
-        says="`{name}` is called before it is declared. Add its prototype above, or include the header that has it.",
+        says="No function `{name}` is declared above. "
+        "Check its spelling, add its prototype, or include the header that has it.",
         example="a = getpid();",
     ),
     message(
@@ -183,7 +185,11 @@ def misspelt_name(site: Site) -> str | None:
         own = [other for other in own if site.code.declared[other][0].kind == "type"]
     library = [other for other in NAMES if other.islower() == called] if name not in _NOT_C else []
     meant = closest(name, own) or (closest(name, library) if called or name.isupper() else None)
-    return misspelt(name, meant) if meant and name not in NAMES else None
+    return (
+        misspelt(name, meant)
+        if meant and name not in NAMES and (called or not both_in_use(site, name, meant))
+        else None
+    )
 
 
 @mistake(*_UNKNOWN, example="string name;")
@@ -231,6 +237,19 @@ def never_declared(site: Site) -> str | None:
         return None
     elsewhere = in_another_function(site, name)
     where = f" in `{site['function']}`" if elsewhere and site["function"] else ""
+    if code.kind(at + 1) == "name" and code[at - 1] in (";", "{", "}") and not code.starts_line(at + 1):
+        return (
+            f"`{name}` stands where a type belongs, but no type has that name. Check its spelling, or define it above."
+        )
+    if (
+        name in NAMES
+        and name.islower()
+        and code[at + 1] not in ("=", "[")
+        and len(name) > 3
+        and code[at - 1] != "&"
+        and name not in ("time", "free", "floor", "round")
+    ):
+        return f"`{name}` is a function from `{NAMES[name]}`, so it needs that header and `(...)` after it."
     if code[at + 1] == "[":
         how = (
             "Declare the array with a type and a size first, such as "

@@ -114,7 +114,7 @@ MESSAGES = (
     message(
         "incomplete-type",
         r"storage size of '\w+' isn't known|(?:variable|field|parameter)(?: "
-        r"\S+)*? has (?:initializer but )?incomplete type",
+        r"\S+)*? has (?:initializer but )?incomplete type(?! 'void')",
         r"invalid (?:use of undefined|application of 'sizeof' to (?:an )?incomplete) type"
         r"|incomplete definition of type",
         r"dereferencing pointer to incomplete type|type of formal parameter \d+ is incomplete",
@@ -132,15 +132,16 @@ MESSAGES = (
     message(
         "void-value",
         r"void value not ignored|invalid use of void expression",
-        r"(?:assigning to|initializing|passing) .*incompatible type 'void'|argument type 'void' is incomplete",
+        r"(?:assigning to|initializing) .*incompatible type 'void'|(?:passing|returning) 'void' "
+        r"|argument type 'void' is incomplete",
         says="This uses the result of a `void` function, which gives none. "
         "Call it on a line of its own, or make it return a value.",
         example="a = srand(1);",
     ),
     message(
         "void-variable",
-        r"variable or field '(?P<name>\w+)' declared void",
-        says="`{name}` cannot be `void`: that is only for functions that return nothing.",
+        r"variable or field '\w+' declared void|variable has incomplete type 'void'",
+        says="`{here}` cannot be `void`: that is only for functions that return nothing.",
         example="void total;",
     ),
     message(
@@ -205,7 +206,10 @@ MESSAGES = (
         r"passing argument (?P<number>\d+) of '(?P<name>\w+)' (?:from incompatible|makes)",
         rf"passing '(?P<given>[^']+)'{_AKA} to parameter of incompatible type '(?P<wanted>[^']+)'",
         rf"incompatible [\w ]+ passing '(?P<given>[^']+)'{_AKA} to parameter of type '(?P<wanted>[^']+)'",
-        says="Argument {number} of `{name}` has the wrong type.",
+        says=(
+            "Argument {number} of `{name}` has the wrong type.",
+            "This argument is {given:a}, where {wanted:a} is needed.",
+        ),
         example="#define SHOW puts(1.5)\nint main(void) { int puts(const char *); SHOW; }",
     ),
     message(
@@ -437,7 +441,7 @@ def argument_of_other_type(site: Site) -> str | None:
 @mistake("incompatible-types", example='char grade = "A";')
 def text_for_character(site: Site) -> str | None:
     code = site.code
-    text = next((code[index] for index in site.near if code.kind(index) == "string"), None)
+    text = next((code[index] for index in range(site.at - 1, site.at + 3) if code.kind(index) == "string"), None)
     if text is None or site["wanted"] not in ("char", "int"):
         return None
     if len(text) == 3:

@@ -8,7 +8,7 @@ MESSAGES = (
         r"suggest parentheses around assignment|using the result of an assignment as a condition",
         says="This condition stores a value with `=`. "
         "To compare, write `==`; if storing is meant, add a second pair of parentheses.",
-        example="if (a = getchar()) b = 1;",
+        example="while (a = getchar()) b = 1;",
     ),
     message(
         "string-comparison",
@@ -29,7 +29,7 @@ MESSAGES = (
         r"this '(?P<word>\w+)' clause does not guard"
         r"|misleading indentation; statement is not part of the previous '(?P<other>\w+)'",
         says="Without braces, an `if` or a loop covers only the one statement after it, however the rest is indented.",
-        example="int main(int n, char **words) {\n    if (n)\n        n++;\n        n++;\n}",
+        example="if (a)\n    a++;\n    b++;",
     ),
     message(
         "uninitialized-variable",
@@ -104,9 +104,10 @@ MESSAGES = (
     message(
         "unclear-precedence",
         r"suggest parentheses around|'&&' within '\|\|'|\S+ has lower precedence than|logical not is only applied",
-        says="These operators may not be worked out in the order you expect (`&&` goes before `||`). "
+        says="These operators may not be worked out in the order you expect (`==` goes before `&`, and `&&` before "
+        "`||`). "
         "Add parentheses to show the order.",
-        example="if (a || b && a > 2) b = 1;",
+        example="a = a & b == 2;",
     ),
     message(
         "dangling-else",
@@ -217,6 +218,13 @@ MESSAGES = (
         says="`abs` works on whole numbers and drops any decimals. "
         "For a `float` or `double`, use `fabs` from `math.h`.",
         example="#include <stdlib.h>\nint main(void) { return abs(1.5); }",
+    ),
+    message(
+        "empty-statement",
+        r"explicitly assigning value of variable of type .* to itself|declaration does not declare anything"
+        r"|useless type name in empty",
+        says="This line changes nothing and declares nothing. Check that its names are the ones you meant.",
+        example="int;",
     ),
     message(
         "comment-in-comment",

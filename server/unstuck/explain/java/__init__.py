@@ -7,7 +7,7 @@ from unstuck.explain import shared
 from unstuck.explain.assemble import assemble
 from unstuck.explain.catalogue import Catalogue
 from unstuck.explain.code import Code
-from unstuck.explain.java import classes, flow, names, syntax, types
+from unstuck.explain.java import classes, flow, names, structure, syntax, types
 from unstuck.explain.java.slips import format_slips, string_comparisons
 from unstuck.explain.problem import Problem
 from unstuck.explain.shared.slips import header_slips
@@ -16,9 +16,9 @@ from unstuck.source.document import Document
 CATALOGUE = Catalogue(
     (*names.MESSAGES, *syntax.MESSAGES, *types.MESSAGES, *flow.MESSAGES, *classes.MESSAGES),
     (
-        syntax.first,
+        structure.early,
         *shared.BEFORE,
-        syntax.mistake,
+        structure.mistake,
         *shared.AFTER,
         names.mistake,
         types.mistake,

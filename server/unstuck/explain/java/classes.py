@@ -119,11 +119,23 @@ def semicolon_before_body(site: Site) -> Advice | None:
     return Advice(text, site.mark(semicolon, "Remove this `;`"), code.end(code.partner.get(semicolon + 1, semicolon)))
 
 
+@mistake("static-context", example="a = String.length();")
+def member_through_class(site: Site) -> str | None:
+    owner, name = site["left"], site["name"]
+    if site["here"] != "." or not name:
+        return None
+    return f"`{name}` belongs to each `{owner}` object, not to the class. Put a variable of that class before the `.`."
+
+
 @mistake("missing-return-type", example="class Main { public Mian() { } }")
 def constructor_with_other_name(site: Site) -> Advice | None:
     code, name = site.code, site["here"]
     owner = code.owner(code.parent(site.at))
-    if code[owner - 1] != "class" or not (name[:1].isupper() or name.lower() == code[owner].lower()):
+    if (
+        code[owner - 1] != "class"
+        or not (name[:1].isupper() or name.lower() == code[owner].lower())
+        or code[site.at - 1] == "static"
+    ):
         return None
     text = (
         f"A constructor must have exactly its class's name, `{code[owner]}`, not `{name}`. "

@@ -3,6 +3,7 @@
 from unstuck.explain.catalogue import Advice, Mistakes, Site, article, message
 from unstuck.explain.code import Code
 from unstuck.explain.shared.names import (
+    both_in_use,
     closest,
     in_another_function,
     misspelt,
@@ -114,6 +115,8 @@ def missing_import(site: Site) -> Advice | None:
     name = site["name"] or site["here"]
     if name not in _IMPORTS or (site.code[site.at] == "." and site.kind == "undeclared-name"):
         return None
+    if not _is_type(site.code, site.at) and site["sort"] == "variable":
+        return None
     text = f"`{name}` must be imported. Add `import {_IMPORTS[name]}.{name};` at the top of the file."
     return Advice(text, top_of_file(site, "The `import` belongs here"))
 
@@ -158,7 +161,7 @@ def call_without_parentheses(site: Site) -> str | None:
     own = any(found.kind == "function" for found in code.declared.get(name, ()))
     if code[index + 1] == "(" or not (own or (code[index - 1] == "." and name in _METHODS.split())):
         return None
-    if code[index - 1] != "." and (code[index + 1] == "=" or out_of_scope(site, name)):
+    if (own and code[index + 1] in ("=", ".", "[")) or (code[index - 1] != "." and out_of_scope(site, name)):
         return None
     return f"`{name}` is a method, so it needs parentheses: `{name}(...)`."
 
@@ -202,6 +205,7 @@ def misspelt_name(site: Site) -> str | None:
     else:
         own = [other for other in names_in_scope(site, name, function=called) if code.declared[other][0].kind != "type"]
         meant = closest(name, own)
+        meant = meant if meant and not both_in_use(site, name, meant) else None
     return misspelt(name, meant) if meant else None
 
 

@@ -18,7 +18,11 @@ _DECIMAL = ("double", "float", "Double", "Float")
 _LETTER = {
     **dict.fromkeys(_WHOLE, "d"),
     **dict.fromkeys(_DECIMAL, "f"),
-    "char": "c", "Character": "c", "boolean": "b", "Boolean": "b", "String": "s",
+    "char": "c",
+    "Character": "c",
+    "boolean": "b",
+    "Boolean": "b",
+    "String": "s",
 }
 _ACCEPTS = {
     **dict.fromkeys("dxXo", _WHOLE),

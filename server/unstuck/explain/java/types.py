@@ -77,9 +77,9 @@ MESSAGES = (
     message(
         "not-assignable",
         r"unexpected type(?:\s+required: (?P<wanted>[^\n]+)\s+found: +(?P<given>[^\n]+))?",
-        says="`{expression}` needs a variable to store into, not a calculation or a call. "
+        says="Only a variable can be changed, not a calculation or a fixed value. "
         "The variable goes on the left of `=`.",
-        example="a + 1 = b;",
+        example="5++;",
     ),
     message(
         "bad-operands",
@@ -104,11 +104,10 @@ MESSAGES = (
         "primitive-has-no-members",
         r"(?P<type>\S+) cannot be dereferenced",
         says=(
-            "`{left}` is {type:a}, which has no methods or fields, so `.{right}` cannot follow it. "
-            "Compare such values with `==`.",
+            "`{left}` is {type:a}, which has no methods or fields, so `.{right}` cannot follow it.",
             "{type:a} has no methods or fields, so `.` cannot follow it.",
         ),
-        example="if (a.equals(b)) b = 1;",
+        example="a = b.length;",
     ),
     message(
         "not-an-array",
@@ -231,6 +230,25 @@ def assignment_to_call(site: Site) -> str | None:
     call = code.quote(code.operand_start(at - 1), code.partner.get(at, at))
     how = {"charAt": " A `String` cannot be changed: build a new one.", "get": " Use `.set(index, value)`."}
     return f"`{call}` gives back a value; it is not a variable that can be changed.{how.get(code[at - 1], '')}"
+
+
+@mistake("not-assignable", example="a + 1 = b;")
+def assignment_to_calculation(site: Site) -> str | None:
+    code = site.code
+    sign = next((index for index in range(site.at, code.expression_end(site.at) + 1) if code[index] == "="), None)
+    if sign is None:
+        return None
+    target = code.quote(code.expression_start(sign - 1), sign - 1)
+    return f"`{target}` is not a variable, so nothing can be stored in it. The variable goes on the left of `=`."
+
+
+@mistake("primitive-has-no-members", example="if (a.equals(b)) b = 1;")
+def equals_on_primitive(site: Site) -> str | None:
+    if site.code[site.at + 1] not in ("equals", "compareTo"):
+        return None
+    return (
+        f"`{site['left']}` is {article(site['type'])}, which has no methods. Compare such values with `==`, `<` or `>`."
+    )
 
 
 @mistake("bad-operands", example="if (0 < a < 9) b = 1;")

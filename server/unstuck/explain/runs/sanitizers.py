@@ -12,7 +12,9 @@ _LIBRARY = re.compile(
 )
 _UNDEFINED = re.compile(r"([^\n:]+(?::[\\/][^\n:]+)?):(\d+):\d+: runtime error: (.*)")
 _ADDRESS = re.compile(r"ERROR: AddressSanitizer: (.*)")
-_VARIABLE = re.compile(r"'(\w+)'(?: \(line \d+\))? <== Memory access|of global variable '(\w+)'")
+_VARIABLE = re.compile(
+    r"'(\w+)'(?: \(line \d+\))? <== Memory access at offset \d+ (?!partially under)|of global variable '(\w+)'"
+)
 
 NULL_POINTER = "The program used a pointer that is `NULL`, so it points to nothing."
 DIVISION = "The program divided a whole number by zero. Check the value after each `/` and `%`."

@@ -27,13 +27,20 @@ _SIGNALS = {
     **dict.fromkeys((7, 10, 11), "segmentation-fault"),
     **dict.fromkeys((1, 2, 3, 13, 15), "stopped"),
     **dict.fromkeys((4, 5), "illegal-instruction"),
-    6: "aborted", 8: "division-by-zero", 9: "killed", 24: "never-ends",
+    6: "aborted",
+    8: "division-by-zero",
+    9: "killed",
+    24: "never-ends",
 }
 _WINDOWS = {
     **dict.fromkeys((0xC0000409, 0xC0000374, 0xC000008C), "out-of-bounds"),
     **dict.fromkeys((0xC0000135, 0xC0000139), "missing-library"),
-    0xC0000005: "segmentation-fault", 0xC0000094: "division-by-zero", 0xC00000FD: "stack-overflow",
-    0xC000001D: "illegal-instruction", 0xC000013A: "stopped", 0xC0000017: "killed",
+    0xC0000005: "segmentation-fault",
+    0xC0000094: "division-by-zero",
+    0xC00000FD: "stack-overflow",
+    0xC000001D: "illegal-instruction",
+    0xC000013A: "stopped",
+    0xC0000017: "killed",
 }
 # As glibc, macOS and Windows word it.
 _ASSERTIONS = (

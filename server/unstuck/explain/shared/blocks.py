@@ -75,7 +75,7 @@ def else_too_far_from_if(site: Site) -> Advice | None:
     if (found := _if_before(code, at)) is None:
         block = code.partner.get(at - 1)
         if block is None:
-            return None
+            return Advice("This `else` has no `if` just before it.") if site.kind != "else-without-if" else None
         text = (
             f"The `}}` before this `else` closes {block_name(code, block)}, which is not an `if`. "
             "Check the braces above."

@@ -1,6 +1,7 @@
 """Quotes that do not pair up, and characters that are not code."""
 
 import unicodedata
+from itertools import pairwise
 
 from unstuck.explain.catalogue import ANY, Advice, Mistakes, Site
 
@@ -87,7 +88,7 @@ def unclosed_character(site: Site) -> Advice | None:
 def quotes_inside_text(site: Site) -> Advice | None:
     code = site.code
     strings = [index for index in code.on_line(site.line) if code.kind(index) == "string"]
-    for first, second in zip(strings, strings[1:], strict=False):
+    for first, second in pairwise(strings):
         between = code.texts[first + 1 : second]
         glued = code.touches(first) and code.touches(second - 1) and first <= site.at <= second
         if glued and between and between[0] not in ",+):;=!?" and between[-1] not in ",+(=:" and "," not in between:
@@ -97,6 +98,16 @@ def quotes_inside_text(site: Site) -> Advice | None:
             )
             return Advice(text, reach=_line_end(site, first))
     return None
+
+
+@mistake(ANY, example="a = b;`")
+def backtick(site: Site) -> Advice | None:
+    if site.code[site.at] != "`":
+        return None
+    return Advice(
+        "A backtick has no meaning here. Remove it, or write a plain quote if you meant one.",
+        reach=_line_end(site, site.at),
+    )
 
 
 @mistake(ANY, example="a = \\n;")

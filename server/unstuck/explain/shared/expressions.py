@@ -22,14 +22,15 @@ def in_condition(code: Code, index: int) -> bool:
     return code[opener - 1] != "for" or sum(code[child] == ";" for child in code.children(opener) if child < index) == 1
 
 
-@mistake(SYNTAX, example="if (a => b) a = b;")
+@mistake(SYNTAX, "missing-angle-bracket", example="if (a => b) a = b;")
 def misspelt_operator(site: Site) -> str | None:
     code = site.code
-    for index in site.near:
+    generic = site.kind == "missing-angle-bracket"
+    for index in code.on_line(site.line) if generic else site.near:
         pair = code[index] + code[index + 1]
         if code.kind(index) != "punct" or code.kind(index + 1) != "punct" or not code.ends_value(index - 1):
             continue
-        if (pair in _MEANT and code[index + 2] != "(") or (pair in _MEANT and pair != "<>"):
+        if pair in _MEANT and not (pair == "<>" and code[index - 2] == "new"):
             return f"There is no `{pair}` operator. Write `{_MEANT[pair]}`."
         if pair in _TWO_SIGNS:
             return f"`{pair}` is one operator, so it has no space inside it."
@@ -41,7 +42,7 @@ def misspelt_operator(site: Site) -> str | None:
     return None
 
 
-@mistake(SYNTAX, example="int[] values = {1};\na = Math.abs(values[]);|int values[3];\na = abs(values[]);")
+@mistake(SYNTAX, example="a = b[];")
 def empty_subscript(site: Site) -> str | None:
     code = site.code
     for index in range(site.at - 3, site.at + 1):
@@ -83,7 +84,7 @@ def type_in_call(site: Site) -> Advice | None:
         typed = (
             code[first] in PRIMITIVES
             or code[first] == "struct"
-            or ((code[first].istitle() and code.texts.count(code[first]) > 1) or code[first] == "String")
+            or ((code[first].istitle() and code.uses[code[first]] > 1) or code[first] == "String")
         )
         named = len(argument) > 1 and (
             code.kind(first + 1) in ("name", "keyword") or code[first + 1] + code[first + 2] == "[]"
@@ -175,6 +176,8 @@ def unclosed_bracket(site: Site) -> Advice | None:
 def missing_value(site: Site) -> Advice | str | None:
     code, at = site.code, site.at
     before, here = code[at - 1], code[at]
+    if here == "''":
+        return "`''` holds no character. A space is `' '`."
     if code.kind(at) != "punct" or here in ("(", "{", "++", "--", "!", "-", "+", "~"):
         return None
     if before + here == "()" and code[at - 2] in CONTROL:
@@ -200,7 +203,7 @@ def missing_value(site: Site) -> Advice | str | None:
         return Advice(text, site.mark(at - 1, "A value is missing after this"))
     if before == "." and code.ends_value(at - 2):
         return f"A name must follow the `.` after `{code.quote(at - 2, at - 2)}`. Add it, or remove the `.`."
-    if (here in OPERATORS or here in ASSIGNMENTS or here == ",") and before in ("(", ",", "[", ";", "{", "}"):
+    if (here in OPERATORS or here in ASSIGNMENTS or here in (",", ".")) and before in ("(", ",", "[", ";", "{", "}"):
         return f"`{here}` needs a value before it. Add the value, or remove the `{here}`."
     return None
 
@@ -243,8 +246,12 @@ def nothing_between_values(site: Site) -> Advice | None:
     elif code[opener] == "{" and inside:
         joiner = "a `,`"
     elif (
-        not inside and code[first] in PRIMITIVES and code.kind(at - 1) == "name" and code[at - 2] in (",", code[first])
+        not inside
+        and code.kind(at - 1) == "name"
+        and (code[at - 2] in PRIMITIVES or (code[at - 2] == "," and code[first] in PRIMITIVES))
     ):
+        if code.kind(at) != "name":
+            return Advice(f"To give `{left}` the value `{right}`, put `=` between them.")
         text = f"A name cannot have a space in it. If `{left}` and `{code[at]}` are two names, put a `,` between them."
         return Advice(text)
     elif (

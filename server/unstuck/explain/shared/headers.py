@@ -9,7 +9,19 @@ from unstuck.source.tokens import KEYWORDS
 mistake = Mistakes()
 _FROM_OTHER_LANGUAGES = {"elif": "else if", "elseif": "else if", "elsif": "else if", "and": "&&", "or": "||"}
 _FROM_OTHER_LANGUAGES |= {"not": "!", "mod": "%", "foreach": "for", "esleif": "else if"}
-_OFTEN_MISSPELT = ("return", "while", "else", "switch", "break", "continue", "double", "float", "char", "void", "for")
+_OFTEN_MISSPELT: tuple[str, ...] = (
+    "return",
+    "while",
+    "else",
+    "switch",
+    "break",
+    "continue",
+    "double",
+    "float",
+    "char",
+    "void",
+    "for",
+)
 _OFTEN_MISSPELT += ("int", "case", "static", "public", "private", "class", "boolean", "struct", "import")
 
 

@@ -79,6 +79,13 @@ def names_in_scope(site: Site, name: str, *, function: bool = False) -> list[str
     return [other for other, _, _ in near if code.lookup(other, site.diagnostic.start, function=function)]
 
 
+def both_in_use(site: Site, name: str, other: str) -> bool:
+    """`height` beside `weight` is a variable of its own if it is given a value and each is used again."""
+    code = site.code
+    stored = code[site.at + 1] == "=" or code[site.at - 1] == "&"
+    return stored and name.lower() != other.lower() and code.uses[name] > 1 and code.uses[other] > 1
+
+
 def misspelt(name: str, meant: str) -> str:
     capitals = " Capital and small letters count as different." if name.lower() == meant.lower() else ""
     if len(name) == 1:

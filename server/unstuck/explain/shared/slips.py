@@ -46,7 +46,7 @@ def _assignments(code: Code, word: int, closer: int) -> Iterator[Slip]:
             continue
         opener, end = code.parent(sign), code.operand_end(sign + 1)
         target, value = code.quote(code.expression_start(sign - 1), sign - 1), code.quote(sign + 1, end)
-        calls = code[end] == ")" and code[sign + 1] != "("
+        calls = code[end] == ")" and code.kind(code.partner.get(end, 0) - 1) == "name"
         span = code.start(sign), code.end(sign)
         if opener != word + 1:
             # Parentheses mark an assignment as meant, unless it stores a constant beside && or ||.
@@ -66,7 +66,7 @@ def _assignments(code: Code, word: int, closer: int) -> Iterator[Slip]:
                 "assignment-in-condition", span, cover, "assignment of a comparison in a condition", text, (fix,)
             )
             continue
-        elif calls or _steps(code, word, first, last):
+        elif (calls and _tests_result(code, word, sign)) or _steps(code, word, first, last):
             continue
         if code[sign + 1] == "!" and code.touches(sign):
             text = f'`=!` stores the opposite of a value in `{target}`. For "is not equal to", write `!=`.'
@@ -75,6 +75,12 @@ def _assignments(code: Code, word: int, closer: int) -> Iterator[Slip]:
             text = f"A single `=` stores `{value}` in `{target}`; it does not compare them. To compare, write `==`."
             fix = Suggestion("Compare with `==`", (Edit(*span, "=="),))
         yield Slip("assignment-in-condition", span, cover, "assignment used as a condition", text, (fix,))
+
+
+def _tests_result(code: Code, word: int, sign: int) -> bool:
+    """`while (c = next())` and `if (file = fopen(...))` store and test on purpose; `if (n = reverse(n))` does not."""
+    found = code.lookup(code[sign - 1], code.start(sign))
+    return code[word] != "if" or found is None or found.type.endswith("*") or found.type in ("boolean", "bool", "pid_t")
 
 
 def _steps(code: Code, word: int, first: int, last: int) -> bool:

@@ -29,7 +29,7 @@ def keyword_as_name(site: Site) -> Advice | None:
 def comma_for_semicolon(site: Site) -> Advice | None:
     code, at = site.code, site.at
     calls = site.kind == "missing-parameter" and code.starts_line(code.parent(at) - 1)
-    at = code.parent(at) - 1 if calls else at
+    at = code.parent(at) - 1 if calls else at + (code[at] == "," and site.kind == "missing-semicolon")
     if (
         code[at - 1] not in (",", ".")
         or code[code.parent(at)] in ("(", "[")
@@ -48,12 +48,9 @@ def comma_for_semicolon(site: Site) -> Advice | None:
 @mistake(SYNTAX, example="a = b:")
 def colon_for_semicolon(site: Site) -> str | None:
     code, at = site.code, site.at
-    if (
-        (code[at] == ":"
-        and code[at - 1] == ")"
-        and code[code.partner.get(at - 1, 0) - 1] in CONTROL)
-        or code[at - 1] + code[at] == "else:"
-    ):
+    if (code[at] == ":" and code[at - 1] == ")" and code[code.partner.get(at - 1, 0) - 1] in CONTROL) or code[
+        at - 1
+    ] + code[at] == "else:":
         return "No `:` follows a condition or `else`. The statements go between `{` and `}`."
     if code[at] == ":" and code[code.parent(at)] == "{" and (code.ends_value(at - 1) or code.kind(at - 1) == "keyword"):
         return f"`{code.statement_before(at)}` ends with `:`, but a statement ends with `;`."
@@ -88,6 +85,17 @@ def missing_body(site: Site) -> Advice | None:
         f"The `{code[word]}` on line {code.line(word)} has nothing to run. Give it a statement, or a block in `{{ }}`."
     )
     return Advice(text, site.mark(word, "This has no body"))
+
+
+@mistake("missing-expression", example="? a = 1;")
+def cannot_start_statement(site: Site) -> str | None:
+    if (
+        site.code[site.at - 1] in (";", "{", "}")
+        and site.code[site.code.parent(site.at)] == "{"
+        and site["here"] != "}"
+    ):
+        return f"A statement cannot start with `{site['here']}`. Remove it, or check the code just before it."
+    return None
 
 
 @mistake("break-outside-loop", example="for (a = 0; a < 3; a++)\n    b++;\n    break;")

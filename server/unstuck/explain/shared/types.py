@@ -15,7 +15,11 @@ _METHODS = {
     "String": {
         **dict.fromkeys(("substring", "trim", "strip", "toLowerCase", "toUpperCase", "replace", "concat"), "String"),
         **dict.fromkeys(("valueOf", "format", "join", "repeat", "replaceAll"), "String"),
-        "length": "int", "indexOf": "int", "charAt": "char", "split": "String[]", "equals": "boolean",
+        "length": "int",
+        "indexOf": "int",
+        "charAt": "char",
+        "split": "String[]",
+        "equals": "boolean",
     },
     "Scanner": {"next": "String", "nextLine": "String", "nextInt": "int", "nextLong": "long", "nextDouble": "double"},
     "BufferedReader": {"readLine": "String"},
