@@ -6,7 +6,7 @@ import pytest
 
 from tests.training.commands import unstuck
 from unstuck.errors import UnstuckError
-from unstuck.history.progsnap.reader import RESEARCH_COLUMN
+from unstuck.history.progsnap.dialect import RESEARCH_COLUMN
 from unstuck.history.progsnap.writer import write_log
 from unstuck.history.snapshot import Snapshot
 from unstuck.training.corpus import Case, read_cases, read_programs, write_cases
