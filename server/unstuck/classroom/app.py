@@ -26,6 +26,7 @@ from unstuck.classroom.routes import doors, management, student
 from unstuck.errors import UnstuckError
 from unstuck.history.codec import well_formed
 
+MAX_BODY = 16 << 20
 ROUTERS = [
     student.router,
     doors.router,
@@ -36,7 +37,13 @@ ROUTERS = [
 
 
 def create_app(db: Database) -> FastAPI:
-    app = FastAPI(title="Unstuck", lifespan=_lifespan, openapi_url=None)
+    app = FastAPI(
+        title="Unstuck",
+        lifespan=_lifespan,
+        openapi_url=None,
+        max_body_size=MAX_BODY,
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},  # links are secrets
+    )
     app.state.db, app.state.intake = db, Intake(db)
     for router in ROUTERS:
         app.include_router(router)

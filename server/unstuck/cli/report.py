@@ -13,7 +13,9 @@ def report(
     log: Annotated[Path, typer.Argument(metavar="LOG", help="A ProgSnap2 folder or zip.")],
     out: Annotated[Path, typer.Option(help="The page to write.")] = Path("report.html"),
     problem: Annotated[str | None, typer.Option(metavar="ID", help="Only this problem.")] = None,
-    lesson: Annotated[str | None, typer.Option(help="Only this day (2026-01-12), or term in a log without dates.")] = None,
+    lesson: Annotated[
+        str | None, typer.Option(help="Only this day (2026-01-12), or term in a log without dates.")
+    ] = None,
     student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this student. Repeat for more.")] = None,
     data: Annotated[Path | None, typer.Option(help="Also write each event's place and cluster as JSON.")] = None,
 ) -> None:
@@ -22,7 +24,8 @@ def report(
     from unstuck.views.report import Report, choose
 
     _check_targets(log, [out] if data is None else [out, data])
-    made = Report(log.resolve().name, choose(read_log(log).snapshots, problem, lesson, set(student or ())))
+    snapshots = choose(read_log(log).snapshots, problem, lesson, set(student or ()))
+    made = Report(log.resolve().name, snapshots, with_data=data is not None)
     _write(out, made.page())
     if data is not None:
         _write(data, json.dumps(made.data()))
@@ -31,7 +34,7 @@ def report(
     students = {name for work in works for name in work.students}
     typer.echo(f"Wrote {out} (problems: {len(works)}, students: {len(students)}, snapshots: {sum(map(len, works)):,}).")
     for name, picture in made.pictures.items():
-        if not picture.clusters().exact:
+        if data is not None and not picture.clusters().exact:
             typer.echo(f"{name} is large, so its clusters at 0.2 come from near neighbours and may lack a few merges.")
 
 

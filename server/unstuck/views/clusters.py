@@ -18,6 +18,8 @@ from unstuck.views.warping import align
 THRESHOLD = 0.2
 SWEEP_LIMIT = 700  # comparisons for each snapshot that we will spend on proving that no merge was missed
 _BLOCK = 64
+_LONG = 2500  # characters; comparing longer programs counts for more
+_SMALL = 5000  # snapshots; a smaller class may spend as much as one of this size
 
 
 class Clusters(NamedTuple):
@@ -34,7 +36,8 @@ def paper_clusters(
     merger = _Merger([texts[n] for n in text_of], traces)
     merger.settle(*_alike_neighbours(lengths_of(texts), text_of, near))
     blocks = list(_sweep_blocks(merger.lengths, merger.labels != np.bincount(merger.labels).argmax()))
-    exact = sum(len(rows) * len(columns) for rows, columns in blocks) <= sweep_limit * len(text_of)
+    cost = sum(len(rows) * len(columns) * max(1, merger.lengths[rows[-1]] / _LONG) ** 2 for rows, columns in blocks)
+    exact = bool(cost <= sweep_limit * max(len(text_of), _SMALL))
     if exact:
         for rows, columns in blocks:
             merger.compare(rows, columns)

@@ -14,6 +14,7 @@ from unstuck.views.arrays import Ints, Singles
 NEIGHBOURS = 36
 SHORTLIST = 56
 SKETCH_SIZE = 256
+FARTHEST = 2000  # edits
 _BLOCK = 256
 _LONG = 1000
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -45,7 +46,8 @@ def sketch(texts: Sequence[str]) -> Singles:
 
     Text that both hold, such as starter code, cancels out exactly.
     """
-    blocks = [_sketch_block(texts[start : start + _BLOCK]) for start in range(0, len(texts), _BLOCK)]
+    step = 1 + 200_000 * len(texts) // (sum(map(len, texts)) + 200 * len(texts) + 1)  # blocks that fit in the cache
+    blocks = [_sketch_block(texts[start : start + step]) for start in range(0, len(texts), step)]
     return np.concatenate([np.zeros((0, SKETCH_SIZE), np.float32), *blocks])
 
 
@@ -85,7 +87,12 @@ def nearest(texts: Sequence[str], sketches: Singles, start: int = 0) -> Neighbou
         estimates[rows - first, rows] = np.inf
         shortlists[rows] = np.argpartition(estimates, wide, axis=1)[:, :wide]
         for row in rows.tolist():
-            exact[row] = levenshtein([texts[other] for other in shortlists[row].tolist()], [texts[row]])[:, 0]
+            others = [texts[other] for other in shortlists[row].tolist()]
+            if len(texts[row]) <= 2 * FARTHEST:
+                exact[row] = levenshtein(others, [texts[row]])[:, 0]
+            else:  # how far apart two long, unrelated programs are is slow to learn, and does not shape the map
+                capped = levenshtein(others, [texts[row]], FARTHEST)[:, 0]
+                exact[row] = np.where(capped > FARTHEST, np.maximum(lengths_of(others), len(texts[row])), capped)
 
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         list(pool.map(search, range(start, len(texts), _BLOCK)))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 from statistics import mean, median
 
 import numpy as np
@@ -62,7 +63,7 @@ def lost_time(work: Work, flow: Flow) -> list[Finding]:
     node_of = np.array(flow.node_of)
     totals = np.bincount(node_of, cost)
     found = []
-    for node in np.argsort(-totals, kind="stable")[:_EACH].tolist():
+    for node in np.argsort(-totals, kind="stable")[: _EACH - 1].tolist():
         if not totals[node]:
             break
         here = node_of == node
@@ -82,12 +83,12 @@ def common_errors(work: Work, flow: Flow) -> list[Finding]:
     """By how many students met them. Where the log has no messages, the stages whose runs fail most."""
     met: dict[str, dict[int, int]] = defaultdict(dict)
     for trace in work.traces:
-        before: set[str] = set()
+        before: set[tuple[str, str]] = set()
         for n in trace.tolist():
             snapshot = work.snapshots[n]
             errors = _errors(snapshot)
-            # While a student types, every half-written line is an error. Those that last are the real ones.
-            for error in errors & before if snapshot.reason == "pause" else errors:
+            # While a student types, every half-written line is an error. It is a real one if they leave it so.
+            for error, _ in errors & before if snapshot.reason == "pause" else errors:
                 met[error][work.student_of.item(n)] = n
             before = errors if snapshot.compiled is not None else before
     ranked = sorted(met.items(), key=lambda entry: (-len(entry[1]), entry[0]))[:_EACH]
@@ -103,15 +104,21 @@ def common_errors(work: Work, flow: Flow) -> list[Finding]:
     return found
 
 
-def _errors(snapshot: Snapshot) -> set[str]:
-    failure = snapshot.run_detail or ("" if snapshot.score is None else "failed tests")
-    crash = {failure} if failure and snapshot.passed is False else set()
-    if not snapshot.errors:
-        return crash | {"did not compile (the log has no message)"} if snapshot.compiled is False else crash
-    from unstuck.explain.kinds import kind_of, title_of  # loads the grammars, which a log without messages can skip
+def _errors(snapshot: Snapshot) -> set[tuple[str, str]]:
+    """What went wrong, in a few words, and the text of the line where it did."""
+    errors = set()
+    if snapshot.passed is False and (snapshot.run_detail or snapshot.score is not None):
+        errors.add((snapshot.run_detail or "failed tests", ""))
+    if snapshot.compiled is False and not snapshot.errors:
+        errors.add(("did not compile (the log has no message)", ""))
+    if snapshot.errors:
+        from unstuck.explain.kinds import kind_of, title_of  # loads the grammars, which most logs can do without
 
-    kinds = (error.kind or kind_of(error.text) for error in snapshot.errors if error.text and not error.follows)
-    return crash | {title_of(kind) for kind in kinds if kind != "other"}
+        lines = dict(enumerate((snapshot.code or "").split("\n")))
+        for error in snapshot.errors:
+            if not error.follows and (kind := error.kind or kind_of(error.text)) != "other":
+                errors.add((title_of(kind), lines.get(error.line or 0, "")))
+    return errors
 
 
 def far_from_everyone(work: Work, sketches: Singles) -> list[Finding]:
@@ -124,14 +131,14 @@ def far_from_everyone(work: Work, sketches: Singles) -> list[Finding]:
     latest = [int(trace[-1]) for trace in work.traces]
     estimator = Estimator(work.texts, sketches)
     authors = np.bincount(np.unique(np.c_[work.text_of, work.student_of], axis=0)[:, 0], minlength=len(work.texts))
+    blocks = (estimator.ranks(work.text_of[latest[start : start + 128]]) for start in range(0, len(latest), 128))
     gaps = []
-    for trace, n in zip(work.traces, latest, strict=True):
-        ranks = estimator.ranks(work.text_of[[n]])[0]
+    for trace, n, ranks in zip(work.traces, latest, chain.from_iterable(blocks), strict=True):
         own = work.text_of[trace]
         by_others = authors > 0
         by_others[own] = authors[own] > 1
         others = np.flatnonzero(by_others)
-        near = others[np.argpartition(ranks[others], min(16, len(others) - 1))[:16]]
+        near = others[np.argpartition(ranks[others], min(8, len(others) - 1))[:8]]
         gaps.append(int(levenshtein([work.texts[text] for text in near], [work.texts[work.text_of[n]]]).min()))
     low, usual, high = np.percentile(gaps, [25, 50, 75])
     limit = max(high + 1.5 * (high - low), 2 * usual, 30)

@@ -74,8 +74,9 @@ def folded_flow(work: Work, stages: Stages, count: int) -> Flow:
 
     # An arrow back up is laid out as if it led down, and weights are rounded so that one more student moves nothing.
     downward = {(min(move), max(move)): moves[move].bit_length() ** 2 for move in reversed(shown)}
-    weighted = tuple((*move, weight) for move, weight in sorted(downward.items()))
-    layout = lay_out((_CARD,) * count, weighted, _rows(count, downward))
+    rows = _rows(count, downward)
+    downward = _props(rows, downward) | downward
+    layout = lay_out((_CARD,) * count, tuple((*move, weight) for move, weight in sorted(downward.items())), rows)
     curves = dict(zip(sorted(downward), layout.curves, strict=True))
     arrows = [Arrow(a, b, a > b, curves[b, a][::-1] if a > b else curves[a, b]) for a, b in shown]
     nodes = [Node(_letters(n), labels[n], layout.centres[n], _CARD) for n in range(count)]
@@ -133,6 +134,16 @@ def _rows(count: int, downward: Collection[tuple[int, int]]) -> tuple[int, ...]:
             row += 1
         rows.append(row)
     return tuple(rows)
+
+
+def _props(rows: Sequence[int], downward: Collection[tuple[int, int]]) -> dict[tuple[int, int], int]:
+    """Unseen arrows that stack the nodes which nothing leads to, where dot would set them side by side."""
+    props: dict[tuple[int, int], int] = {}
+    for node, row in enumerate(rows):
+        if row and all(head != node for _, head in downward):
+            below = Counter(tail for tail, _ in (*downward, *props))
+            props[min((n for n in range(len(rows)) if rows[n] == row - 1), key=below.__getitem__), node] = 9
+    return props
 
 
 def _samples(work: Work, members: Flags) -> list[str]:

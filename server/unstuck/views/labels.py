@@ -1,6 +1,5 @@
 """Names a stage by what the code gained on the way there, in lines that students really wrote."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,6 +10,7 @@ from unstuck.views.phrases import Vocabulary
 
 _CLEAR_GAIN = 0.2  # how much commoner a feature must be than in the stage before
 _LONGEST = 80
+_PLAIN = str.maketrans("'", '"', " \t{};")
 
 
 def label(vocabulary: Vocabulary, here: Sequence[str], before: Sequence[str], gain: Floats) -> list[str]:
@@ -35,8 +35,7 @@ def _telling_lines(vocabulary: Vocabulary, samples: Sequence[str], gain: Floats)
             for line, features in vocabulary.credit(text):
                 if score := sum(worth[feature] for feature in features) / max(len(line), 24) ** 0.5:
                     score *= 0.3 if vocabulary.fleeting(line) or not _balanced(line) else 1
-                    key = re.sub(r"[\s{};]", "", line).replace("'", '"')
-                    votes[key] += 1
+                    votes[key := _spelling(line)] += 1
                     best[key] = max(best.get(key, (0.0, "", [])), (score, line, features))
         if not (fresh := best.keys() - chosen.keys()):
             break
@@ -45,7 +44,13 @@ def _telling_lines(vocabulary: Vocabulary, samples: Sequence[str], gain: Floats)
         chosen[winner] = " ".join(line.strip("{}; \t").split())[:_LONGEST]
         for feature in features:
             worth[feature] = 0
+        # A second line has to come from the same programs, or it would only be another way to write the first.
+        samples = [text for text in samples if any(_spelling(line) == winner for line, _ in vocabulary.credit(text))]
     return list(chosen.values())
+
+
+def _spelling(line: str) -> str:
+    return line.translate(_PLAIN)
 
 
 def _balanced(line: str) -> bool:

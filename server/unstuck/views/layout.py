@@ -26,12 +26,16 @@ def lay_out(sizes: tuple[Point, ...], arrows: tuple[tuple[int, int, int], ...], 
     Given a row for each box, dot takes care over a small graph. Without, it is quick over a large one.
     """
     compact = not rows
-    spacing = "nodesep=.15 ranksep=.2 splines=line nslimit=.2 nslimit1=1 mclimit=.1" if compact else "nodesep=.2 ranksep=.42"
+    spacing = (
+        "nodesep=.15 ranksep=.2 splines=line nslimit=.2 nslimit1=1 mclimit=.1" if compact else "nodesep=.2 ranksep=.42"
+    )
     source = [f'digraph {{ graph [{spacing}] node [label="" shape=box fixedsize=true] edge [dir=none]']
     source += (f"{n} [width={w / _POINTS:.3f} height={h / _POINTS:.3f}]" for n, (w, h) in enumerate(sizes))
     source += (f"{tail} -> {head} [weight={weight}]" for tail, head, weight in arrows)
     for row in sorted(set(rows)):  # an unseen spine holds the rows apart
-        source.append(f"{{ rank=same row{row} [width=.01] {' '.join(str(n) for n, r in enumerate(rows) if r == row)} }}")
+        source.append(
+            f"{{ rank=same row{row} [width=.01] {' '.join(str(n) for n, r in enumerate(rows) if r == row)} }}"
+        )
         source += [f"row{row - 1} -> row{row} [weight=0]"] if row else []
     # pygraphviz prints a warning about any graph of over 1,000 nodes; the callers set their own limit.
     quiet = contextlib.redirect_stderr(io.StringIO()) if compact else contextlib.nullcontext()

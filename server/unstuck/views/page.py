@@ -7,8 +7,6 @@ import re
 from html import escape
 from pathlib import Path
 
-from unstuck.views.payload import Json
-
 _STATIC = Path(__file__).parent / "static"
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 
@@ -32,7 +30,7 @@ def script(entry: str) -> str:
     return "\n".join(modules.values())
 
 
-def offline_page(title: str, data: Json) -> str:
+def offline_page(title: str, data: object) -> str:
     """The browser is told to run our script alone and to load nothing, whatever the students' code holds."""
     code = script("offline.js")
     digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()

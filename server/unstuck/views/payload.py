@@ -12,6 +12,14 @@ from unstuck.views.work import Work, outcome
 Json = dict[str, Any]
 
 NOTHING: Json = {"students": [], "since": 0, "snapshots": [], "flows": [], "defaultFlow": 0, "findings": {}}
+NO_PAPER: Json = {
+    "clusters": [],
+    "note": "These programs are so long that aligning them would be slow. `unstuck report --data` does it anyway.",
+}
+_TOO_MANY_NODES = (
+    "The paper's diagram has too many nodes to draw for this class. Each snapshot's cluster is in its details. "
+    "To see the diagram, take one lesson, or make a report on fewer students with --student."
+)
 
 
 def picture_json(picture: Picture, names: Mapping[str, str], since: int = 0) -> Json:
@@ -28,10 +36,13 @@ def picture_json(picture: Picture, names: Mapping[str, str], since: int = 0) -> 
     }
 
 
-def paper_json(picture: Picture) -> Json:
+def paper_json(picture: Picture, insist: bool = False) -> Json:
+    if picture.work.long_programs and not insist:
+        return NO_PAPER
     labels, exact = picture.clusters()
     flow = paper_flow(picture.work.traces, labels)
-    return {"clusters": labels.tolist(), "exact": exact, "flow": flow and _flow(flow)}
+    drawn = {"flow": _flow(flow)} if flow else {"note": _TOO_MANY_NODES}
+    return {"clusters": labels.tolist(), "exact": exact, **drawn}
 
 
 def _flow(flow: Flow) -> Json:

@@ -12,7 +12,7 @@ from scipy import sparse
 from unstuck.views.arrays import Flags
 from unstuck.views.work import Work
 
-_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_STRING = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|#(?:[ #][^\n]*|$)", re.MULTILINE)
 _UNIT = re.compile(rf"{_STRING}|\w+|[-+*/%=<>!&|^~?]+|\[")
 _ANY = "_"  # stands for a variable, or for any word that few students use
@@ -20,6 +20,7 @@ _LINE = ("line",)  # every line holds this phrase, so that sheer growth counts t
 _REPEATS = (1, 2, 3, 4, 6)
 _SIZES = (1, 2, 3, 4, 6, 8, 10, 12, 15, 18, 22, 26, 32, 40, 50, 70, 100, 150)
 _MOST_FEATURES = 400
+_PASTED = 5  # lines at once
 
 Phrase = tuple[str, ...]
 Item = TypeVar("Item")
@@ -31,14 +32,14 @@ def lines_of(text: str) -> list[str]:
 
 
 def starter_lines(work: Work) -> Counter[str]:
-    """The lines that most students had in each file before they wrote any."""
+    """The lines that most students' files held when first seen, or that were pasted into them while empty."""
     began: Counter[tuple[str, int]] = Counter()
     for trace in work.traces:
-        firsts: dict[str, str] = {}
+        firsts: dict[str, list[str]] = {}
         for n in trace.tolist():
-            if not firsts.get(work.snapshots[n].file):
-                firsts[work.snapshots[n].file] = work.code(n).strip()
-        counts = Counter(line for code in firsts.values() for line in lines_of(code))
+            if (file := work.snapshots[n].file) not in firsts and (lines := lines_of(work.code(n))):
+                firsts[file] = lines if work.parents[n] is None or len(lines) >= _PASTED else []
+        counts = Counter(line for lines in firsts.values() for line in lines)
         began.update((line, copy) for line, count in counts.items() for copy in range(count))
     return Counter(line for (line, _), students in began.items() if students > max(1, len(work.traces) / 2))
 

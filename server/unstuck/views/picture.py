@@ -38,7 +38,7 @@ class Picture:
         self._clusters: Clusters | None = None
         with ThreadPoolExecutor(1) as pool:  # t-SNE releases the GIL, so the rest is done meanwhile
             embedding = pool.submit(trajectory.embed, self._sketches, self._near)
-            if with_clusters:
+            if with_clusters and not self.work.long_programs:
                 self.clusters()
             self._fit_stages()
             self._read_flows()

@@ -13,7 +13,7 @@ from unstuck.views.picture import Picture
 
 
 class Report:
-    def __init__(self, title: str, snapshots: Sequence[Snapshot]) -> None:
+    def __init__(self, title: str, snapshots: Sequence[Snapshot], with_data: bool = False) -> None:
         by_problem = defaultdict(list)
         for snapshot in snapshots:
             if snapshot.code is not None:
@@ -23,10 +23,13 @@ class Report:
         self.title = title
         self.simulated = any("simulated" in s.extra.get("ToolInstances", "").lower() for s in snapshots[:1])
         self.pictures = {problem: Picture(by_problem[problem], with_clusters=True) for problem in sorted(by_problem)}
+        self._with_data = with_data
 
     def page(self) -> str:
         problems = [
-            picture_json(picture, {}) | {"id": problem, "paper": paper_json(picture)} | _lessons(picture)
+            picture_json(picture, {})
+            | {"id": problem, "paper": paper_json(picture, self._with_data)}
+            | _lessons(picture)
             for problem, picture in self.pictures.items()
         ]
         return offline_page(self.title, {"title": self.title, "simulated": self.simulated, "problems": problems})
@@ -64,7 +67,7 @@ def choose(
 def lesson_of(snapshot: Snapshot) -> str:
     """ProgSnap2 has no lessons. The nearest thing is the day here, or else the section or term."""
     if snapshot.time is not None:
-        return datetime.fromtimestamp(max(snapshot.time, 86400)).date().isoformat()
+        return datetime.fromtimestamp(min(max(snapshot.time, 1e5), 3e10)).date().isoformat()  # Windows' range
     return snapshot.extra.get("CourseSectionID") or snapshot.extra.get("TermID", "")
 
 

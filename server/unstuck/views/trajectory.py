@@ -14,7 +14,7 @@ _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 def embed(sketches: Singles, near: Neighbours) -> Floats:
-    """A point for each text. Text 0, the empty program, is at the origin, and code tends to grow down, as in the flow."""
+    """A point for each text. Text 0, the empty program, is at the origin, and code tends to grow downwards."""
     points = _principal_plane(sketches)
     points = points * 3 if len(points) < _FEW else _optimise(points * 1e-4, near)
     points = points - points[0]
@@ -53,12 +53,13 @@ def place(points: Floats, near: Neighbours) -> Floats:
     for n, neighbours in enumerate(near.indices, old):
         earlier = neighbours[neighbours < n]
         spots[n] = spots[earlier[0] if len(earlier) else n - 1] + 0.3 * np.exp(1j * n * _GOLDEN_ANGLE)
-    pull = np.exp(-np.arange(near.indices.shape[1]) / 3)
+    pull = np.exp(-np.arange(near.indices.shape[1]) / 1.2)
     pull /= pull.sum()
     for start in range(old, old + new, 128):
         moving = np.arange(start, min(start + 128, old + new))
-        around = np.argsort(np.abs(spots[moving, None] - spots), axis=1)[:, :300]
-        for _ in range(40):
+        felt = min(300, len(spots) - 1)
+        around = np.argpartition(np.abs(spots[moving, None] - spots), felt, axis=1)[:, : felt + 1]
+        for _ in range(25):
             to_neighbours = spots[near.indices[moving - old]] - spots[moving, None]
             from_others = spots[moving, None] - spots[around]
             closeness = 1 / (1 + np.abs(from_others) ** 2)

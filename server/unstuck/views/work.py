@@ -10,6 +10,7 @@ from unstuck.views.arrays import Flags, Floats, Ints
 
 MAX_SNAPSHOTS = 150_000
 MAX_CHARACTERS = 400_000_000
+LONG_PROGRAM = 6000  # characters, on average
 
 
 class Work:
@@ -42,6 +43,11 @@ class Work:
         outcomes = [outcome(snapshot) for snapshot in self.snapshots]
         self.passed: Flags = np.array([result is True for result in outcomes], bool)
         self.failed: Flags = np.array([result is False for result in outcomes], bool)
+
+    @property
+    def long_programs(self) -> bool:
+        """Aligning two traces takes time with the square of the programs' length."""
+        return self._characters > LONG_PROGRAM * len(self.texts)
 
     def code(self, n: int) -> str:
         """The file that snapshot `n` holds. How its lines end is no difference between programs."""

@@ -23,9 +23,8 @@ export class Views {
     $("#title").textContent = title;
     if (live) $("#badges").append(el("span", { class: "live" }, "● Live"));
     if (simulated) $("#badges").append(el("span", {}, "Simulated class: no real students"));
-    $("#nothing").textContent = nothing;
-    $("#board").hidden = true;
-    $("#views").views = this;
+    this.wait(nothing);
+    $("#views").views = this; // for tests and the browser's console
   }
 
   /** Fills the "problem" or "lesson" list with [value, text] pairs. */
@@ -36,6 +35,12 @@ export class Views {
     if (select.value !== chosen) select.value = chosen;
     select.onchange = () => choose(select.value);
     select.parentElement.hidden = choices.length < (list === "lesson" ? 2 : 1);
+  }
+
+  /** Puts a message where the views would be. */
+  wait(message) {
+    $("#nothing").textContent = message;
+    this.#reveal(new Model());
   }
 
   /** Shows another problem or lesson. */
@@ -60,7 +65,7 @@ export class Views {
     else if (selection?.finding) {
       const finding = model.findings[selection.topic]?.[selection.rank];
       kept = finding && { ...selection, finding };
-    } else if (selection && data.since) kept = { node: this.state.flow?.nodeOf[member] };
+    } else if (selection && data.since) kept = { node: this.state.flow?.nodeOf[member] ?? -1 };
     this.state.change({ selection: kept ?? null });
     const { viewport } = this.map;
     if (viewport.untouched && !data.snapshots.every((snapshot) => viewport.sees(snapshot.shownAt))) viewport.fit();
@@ -70,6 +75,14 @@ export class Views {
   showStudent(id, snapshotId) {
     const selection = this.#find(id, snapshotId, true);
     if (selection) this.state.select(selection);
+    return Boolean(selection);
+  }
+
+  setPaper(paper) {
+    const { state } = this;
+    const member = state.flow?.nodeOf.indexOf(state.selection?.node);
+    state.model.paper = paper;
+    state.change(member >= 0 ? { selection: { node: state.flow?.nodeOf[member] ?? -1 } } : {});
   }
 
   #find(id, snapshotId, orLatest) {

@@ -10,7 +10,7 @@ const KEYWORDS = new Set(
 );
 const PIECES = {
   comment: /\/\/.*|\/\*[^]*?(?:\*\/|$)|#(?![ \t]*(?:include|define|if|else|elif|endif|undef|pragma)).*|"""[^]*?(?:"""|$)/,
-  string: /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'/,
+  string: /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/,
   number: /\b\d[\w.]*/,
   keyword: /#[ \t]*\w+/,
   word: /\w+|[^]/u,

@@ -11,7 +11,7 @@ export class FlowDiagram {
   margin = 12;
   maxFit = 1.25;
   #stale = true;
-  #fitted = "";
+  #fitted; // the level that the zoom was last fitted to
   #nodes = [];
   #arrows = new Map();
 
@@ -58,16 +58,13 @@ export class FlowDiagram {
     const theme = colours();
     const note = $(".note", this.section);
     note.hidden = Boolean(flow);
-    note.textContent = model.paper
-      ? "The paper's diagram has too many nodes to draw for this class. Each snapshot's cluster is in its details. To see the diagram, take one lesson, or make a report with --student."
-      : "Aligning the students…";
+    note.textContent = model.paper?.note ?? "Aligning the students…";
     if (!flow) return this.root.replaceChildren();
     if (this.#stale) this.#build(theme);
     this.#stale = false;
     this.#emphasise(theme);
-    const key = `${level} ${this.state.flowNumber}`;
-    if (key !== this.#fitted || this.viewport.untouched) this.#fit();
-    this.#fitted = key;
+    if (level !== this.#fitted || this.viewport.untouched) this.#fit();
+    this.#fitted = level;
   }
 
   #fit() {

@@ -34,11 +34,11 @@ export class Model {
   /** The server may have drawn its map afresh (a restart, an erasure). What this page has shown stays put. */
   #place() {
     const known = this.snapshots.filter((snapshot) => snapshot.shownAt);
-    const moved = known.some(({ at, shownAt }) => at[0] !== shownAt[0] || at[1] !== shownAt[1]);
+    this.outOfStep = known.some(({ at, shownAt }) => at[0] !== shownAt[0] || at[1] !== shownAt[1]);
     for (const snapshot of this.snapshots) {
       if (snapshot.shownAt) continue;
       const [x, y] = (snapshot.shownAt = snapshot.at);
-      if (!moved) continue;
+      if (!this.outOfStep) continue;
       const gap = ({ at }) => (at[0] - x) ** 2 + (at[1] - y) ** 2;
       const { at, shownAt } = known.reduce((best, other) => (gap(other) < gap(best) ? other : best));
       snapshot.shownAt = [shownAt[0] + x - at[0], shownAt[1] + y - at[1]];

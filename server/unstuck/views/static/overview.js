@@ -29,7 +29,7 @@ function findingItem(state, choice, open) {
   const { text, student, nodes, snapshots } = choice.finding;
   const flow = state.model.flows[state.model.defaultFlow];
   const names = new Set(nodes.map((node) => flow.nodes[node].name));
-  const words = text.split(/\b([A-Z]{1,2})\b/).map((part) => (names.has(part) ? el("span", { class: "letter" }, part) : discreet(state, part)));
+  const words = text.split(/\b([A-Z]{1,2})\b/).map((part) => (names.has(part) ? el("span", { class: "letter" }, part) : part.replace(" → ", "\u200a→\u200a")));
   const label = nodes.length > 0 && flow.nodes[nodes.at(-1)].label.join("\u2003");
   const onclick = () => state.select(open ? null : choice);
   return el(
@@ -47,13 +47,14 @@ export function people(state, snapshots) {
 }
 
 function alertList(state) {
-  const items = state.alerts.map(({ student: id, reason }) => {
-    const student = state.model.students.findIndex((one) => one.id === id);
-    if (student < 0) return null;
-    const onclick = () => state.select({ snapshot: state.model.traces[student].at(-1) });
+  const items = state.alerts.flatMap(({ students, reason }) => {
+    const latest = state.model.traces.filter((_, n) => students.includes(state.model.students[n].id)).map((trace) => trace.at(-1));
+    if (!latest.length) return [];
     const words = discreet(state, reason);
-    return el("li", {}, el("button", { class: "item alert", title: words, onclick }, el("b", {}, state.name(student)), el("small", {}, words)));
-  }).filter(Boolean);
+    if (students.length > 1) return el("li", { class: "item alert" }, el("b", {}, "Explain this to the room"), el("small", { title: words }, words), people(state, latest));
+    const onclick = () => state.select({ snapshot: latest[0] });
+    return el("li", {}, el("button", { class: "item alert", title: words, onclick }, el("b", {}, state.name(latest[0].student)), el("small", {}, words)));
+  });
   return items.length > 0 && [el("h3", {}, items.length > 4 ? `Need help now: first 4 of ${items.length}` : "Need help now"), el("ul", {}, items.slice(0, 4))];
 }
 

@@ -60,7 +60,7 @@ function snapshotDetails(state, snapshot) {
   const { id } = model.students[student];
   const alone = state.only.size === 1 && state.only.has(id);
   const own = (text) => text && discreet(state, text, student);
-  const alert = state.alerts.find((one) => one.student === id);
+  const alert = state.alerts.find((one) => one.students.includes(id));
   return [
     heading(state, state.name(student)),
     el(
@@ -82,7 +82,7 @@ function snapshotDetails(state, snapshot) {
       ["Compiles", count((one) => "compiled" in one)],
       ["Runs", count((one) => one.reason === "ran" || (one.reason !== "compile" && "passed" in one) || one.reason === "submit")],
       ["Stage", state.level !== "paper" && flow.nodes[flow.nodeOf[index]].name],
-      ["Cluster ID", String(model.paper?.clusters[index] ?? "working it out…")],
+      ["Cluster ID", String(model.paper?.clusters[index] ?? "not worked out yet")],
       ["Code ID", own(snapshot.id), "id"],
       ["Parent ID", own(parent?.id) ?? "none", "id"],
     ]),

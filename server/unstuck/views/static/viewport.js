@@ -1,6 +1,8 @@
 // Zooming and panning by wheel, drag, pinch, keys and buttons. A point (x, y) is shown at (x * k + tx, y * k + ty).
 import { clamp, el } from "./dom.js";
 
+const BUTTONS = 24; // pixels kept clear at the bottom
+
 export class Viewport {
   k = 1;
   tx = 0;
@@ -35,9 +37,9 @@ export class Viewport {
     if (!this.#measure()) return;
     const [left, top, right, bottom] = bounds;
     const room = (side) => Math.max(side - 2 * this.view.margin, 1);
-    this.k = this.fitted = Math.min(room(this.width) / (right - left), room(this.height) / (bottom - top), this.view.maxFit);
+    this.k = this.fitted = Math.min(room(this.width) / (right - left), room(this.height - BUTTONS) / (bottom - top), this.view.maxFit);
     this.tx = (this.width - (left + right) * this.k) / 2;
-    this.ty = (this.height - (top + bottom) * this.k) / 2;
+    this.ty = (this.height - BUTTONS - (top + bottom) * this.k) / 2;
     this.untouched = true;
     this.view.moved();
   }

@@ -1,0 +1,160 @@
+"""Times `unstuck report` beside the direct computation, and measures what its short cuts cost.
+
+    python benchmarks/views.py --quick                       # a lab that the demo makes up
+    python benchmarks/views.py LESSON.zip... [--baseline class_view_baseline.py] [--runs 3] [--errors] [--page] [--live]
+
+Each log should hold one problem. --baseline names a script that takes a log and `--compare DATA.json`, and prints its
+figures as JSON. It runs on --python, since it may need packages that we do not.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+UNSTUCK = [sys.executable, "-c", "from unstuck.cli.main import main; main()"]
+
+# Frame times in ms while something happens on every frame, and how long one action takes to reach the screen.
+_PAGE = """async () => {
+  const { state, map } = document.getElementById("views").views;
+  const frame = () => new Promise(requestAnimationFrame);
+  const timed = async (times, act) => {
+    const took = [];
+    for (let n = 0; n < times; n++) {
+      const began = performance.now();
+      act(n);
+      await frame();
+      await new Promise((resolve) => setTimeout(resolve));
+      took.push(performance.now() - began);
+    }
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    return Math.round(took.sort((a, b) => a - b)[times >> 1]);
+  };
+  const { traces, moments } = state.model;
+  return {
+    pan_zoom_ms: await timed(41, (n) => (n % 2 ? map.viewport.pan(3, 1) : map.viewport.zoom(1.01))),
+    select_ms: await timed(15, (n) => state.select({ snapshot: traces[n % traces.length].at(-1) })),
+    walk_ms: await timed(15, () => state.walk(-1)),
+    time_slider_ms: await timed(9, (n) => state.change({ selection: null, until: moments[(moments.length * n) / 9 | 0] })),
+  };
+}"""
+
+
+def run(command: list[str]) -> tuple[float, float]:
+    """Seconds and peak megabytes of a whole process."""
+    began = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    return time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def speed(ours: list[str], theirs: list[str] | None, runs: int) -> dict[str, float]:
+    commands = {"report": ours, "baseline": theirs} if theirs else {"report": ours}
+    rounds = [{name: run(command) for name, command in commands.items()} for _ in range(runs)]
+    figures = {}
+    for name in commands:
+        figures[f"{name}_s"] = statistics.median(one[name][0] for one in rounds)
+        figures[f"{name}_mb"] = round(max(one[name][1] for one in rounds))
+    return figures
+
+
+def errors(log: Path) -> dict[str, float]:
+    """The shortlist against true neighbours, on a sample, and clusters from neighbours alone against the paper's."""
+    import numpy as np
+    from sklearn.metrics import adjusted_rand_score
+
+    from unstuck.history.progsnap.reader import read_log
+    from unstuck.views.clusters import paper_clusters
+    from unstuck.views.distances import levenshtein, nearest, sketch
+    from unstuck.views.work import Work
+
+    work = Work(read_log(log).snapshots)
+    near = nearest(work.texts, sketch(work.texts))
+    sample = np.random.default_rng(0).choice(len(work.texts), min(100, len(work.texts)), replace=False)
+    tenth = np.sort(levenshtein(work.texts, [work.texts[n] for n in sample]), axis=0)[10]
+    inputs = work.texts, work.text_of, work.traces, near
+    whole, quick = paper_clusters(*inputs), paper_clusters(*inputs, sweep_limit=0)
+    return {
+        "ten_nearest_found": float((near.distances[sample, :10] <= tenth[:, None]).mean()),
+        "clusters_exact": whole.exact,
+        "agreement_without_sweep": adjusted_rand_score(whole.labels, quick.labels),
+    }
+
+
+def live(log: Path) -> dict[str, float]:
+    """A map drawn from the first twentieth of a lesson, and then only ever added to, in 60 updates."""
+    from sklearn.manifold import trustworthiness
+
+    from unstuck.history.progsnap.reader import read_log
+    from unstuck.views.distances import levenshtein
+    from unstuck.views.payload import picture_json
+    from unstuck.views.picture import Picture
+
+    snapshots = sorted(read_log(log).snapshots, key=lambda snapshot: snapshot.time or 0)
+    picture, step, took = Picture(snapshots[: len(snapshots) // 20]), len(snapshots) // 63 + 1, []
+    for start in range(len(snapshots) // 20, len(snapshots), step):
+        began, had = time.perf_counter(), len(picture.work)
+        picture.extend(snapshots[start : start + step])
+        json.dumps(picture_json(picture, {}, had))
+        took.append(time.perf_counter() - began)
+    codes = [picture.work.texts[n] for n in picture.work.text_of]
+    trust = trustworthiness(levenshtein(codes, codes), picture.points(), n_neighbors=10, metric="precomputed")
+    return {"update_ms": round(1000 * statistics.median(took)), "live_trustworthiness": trust}
+
+
+def in_browser(report: Path) -> dict[str, float]:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.goto("data:text/html,warm")
+        began = time.perf_counter()
+        page.goto(report.as_uri())
+        page.wait_for_selector("#flow .node")
+        opened = time.perf_counter() - began
+        page.wait_for_timeout(1000)
+        return {"page_mb": report.stat().st_size / 1e6, "open_s": opened, **page.evaluate(_PAGE)}
+
+
+def made_up_lab(path: Path) -> Path:
+    from unstuck.classroom.dashboard.simulation import simulate
+    from unstuck.history.progsnap.writer import write_log
+
+    write_log(path, [replace(snapshot, student=f"s{n}") for n in range(20) for snapshot in simulate(n)])
+    return path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("logs", nargs="*", type=Path)
+    parser.add_argument("--baseline")
+    parser.add_argument("--python", default=sys.executable)
+    parser.add_argument("--runs", type=int, default=3)
+    for flag in ("--quick", "--errors", "--page", "--live"):
+        parser.add_argument(flag, action="store_true")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        page, data = Path(folder, "report.html"), Path(folder, "data.json")
+        for log in options.logs or [made_up_lab(Path(folder, "demo.zip"))]:
+            theirs = [options.python, options.baseline, str(log)] if options.baseline else None
+            ours = [*UNSTUCK, "report", str(log), "--out", str(page), "--data", str(data)]
+            figures = speed(ours, theirs, 1 if options.quick else options.runs)
+            if theirs:
+                figures |= json.loads(subprocess.check_output([*theirs, "--compare", str(data)]).splitlines()[-1])
+            figures |= in_browser(page) if options.page else {}
+            figures |= errors(log) if options.errors or options.quick else {}
+            figures |= live(log) if options.live else {}
+            print(log.name, json.dumps({name: round(value, 3) for name, value in figures.items()}), flush=True)
+
+
+if __name__ == "__main__":
+    main()

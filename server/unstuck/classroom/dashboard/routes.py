@@ -1,0 +1,81 @@
+"""The dashboard page and what it polls."""
+
+import asyncio
+import gzip
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
+from fastapi.responses import HTMLResponse
+
+from unstuck.classroom.access import AnyStaff, Db
+from unstuck.classroom.dashboard.painter import Painter, Subject
+from unstuck.classroom.feed import problems
+from unstuck.classroom.lessons import find_lesson, lessons
+from unstuck.classroom.pages import page
+from unstuck.views.page import markup, script
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    _painter(app).close()
+
+
+def _painter(app: FastAPI) -> Painter:
+    if not hasattr(app.state, "painter"):
+        app.state.painter = Painter(app.state.db)
+    painter: Painter = app.state.painter
+    return painter
+
+
+def _subject(staff: AnyStaff, db: Db, problem: str = "", lesson: str = "") -> Subject:
+    if not lesson:
+        return Subject(staff.class_id, problem, None, None)
+    found = find_lesson(db, staff.class_id, lesson)
+    return Subject(staff.class_id, problem, found.starts, found.ends)
+
+
+Asked = Annotated[Subject, Depends(_subject)]
+router = APIRouter(prefix="/classes/{class_id}/dashboard", lifespan=_lifespan)
+
+
+@router.get("")
+def dashboard(staff: AnyStaff) -> HTMLResponse:
+    assets = "/static/dashboard/live"
+    return page(staff, "dashboard", "Maps", markup(), [f"{assets}.css"], [f"{assets}.js"], wide=True)
+
+
+@router.get("/views.js")
+def views_script(staff: AnyStaff) -> Response:
+    return Response(script("app.js"), media_type="text/javascript")
+
+
+@router.get("/choices")
+def choices(asked: Asked, db: Db) -> dict[str, object]:
+    now = time.time()
+    known = lessons(db, asked.class_id)
+    worked_on = problems(db, asked.class_id, asked.since, asked.until)
+    return {
+        "lessons": [{"id": one.id, "name": one.name, "running": one.starts <= now < one.ends} for one in known],
+        "problems": [{"id": problem, "students": students} for problem, students, _ in worked_on],
+    }
+
+
+@router.get("/picture")
+async def picture(asked: Asked, request: Request, epoch: str = "", have: Annotated[int, Query(ge=0)] = 0) -> Response:
+    return await _compressed(request, await _painter(request.app).ask("picture", asked, epoch, have))
+
+
+@router.get("/paper")
+async def paper(asked: Asked, request: Request) -> Response:
+    return await _compressed(request, await _painter(request.app).ask("paper", asked))
+
+
+async def _compressed(request: Request, body: bytes) -> Response:
+    if len(body) < 4096 or "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(body, media_type="application/json")
+    packed = await asyncio.to_thread(gzip.compress, body, 3)
+    return Response(packed, media_type="application/json", headers={"content-encoding": "gzip"})
