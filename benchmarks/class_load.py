@@ -22,6 +22,11 @@ from unstuck.classroom.roster import enrol
 from unstuck.classroom.serving import allow_many_connections
 from unstuck.classroom.staff import invite
 
+try:
+    from uvloop import run
+except ImportError:  # Windows
+    from asyncio import run
+
 PERIOD = 5.0
 PAGES = {"/roster": 2.0, "/alerts/queue": 1.0}
 
@@ -77,7 +82,7 @@ def main() -> None:
         class_id, servers = create_class(db, "Simulated"), []
         try:
             servers += (ServerProcess(location) for _ in range(2 if args.postgresql else 1))
-            figures = asyncio.run(lesson(db, class_id, servers, args.students, 20 if args.quick else args.seconds))
+            figures = run(lesson(db, class_id, servers, args.students, 20 if args.quick else args.seconds))
         finally:
             for server in servers:
                 server.kill()

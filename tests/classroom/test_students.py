@@ -106,6 +106,15 @@ def test_uploads_queue_offline_and_arrive_once_though_an_answer_is_lost(db, mach
     assert read_status(machine.store).totals.waiting == {}
 
 
+def test_a_long_backlog_goes_in_small_requests(site, machine, monkeypatch):
+    monkeypatch.setattr(uploader, "BATCH_BYTES", 1)
+    machine.join(site.link)
+    for code in "abcd":
+        machine.type(code)
+    assert machine.sync() == []
+    assert [code for _, code in received(site)] == list("abcd")
+
+
 def test_one_student_on_two_machines_and_leaving_stops_both(site, machine, tmp_path):
     laptop, membership = Machine(tmp_path / "second"), machine.join(site.link)
     laptop.join(membership.personal_link, name="")

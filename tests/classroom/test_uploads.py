@@ -9,9 +9,9 @@ from sqlalchemy import func, select
 
 from tests.classroom.setting import Lab, record
 from unstuck.classroom import intake, tables
+from unstuck.classroom.app import MAX_BODY
 from unstuck.classroom.database import Database
 from unstuck.classroom.feed import Feed, problems
-from unstuck.classroom.guard import MAX_BODY
 from unstuck.classroom.intake import Upload, store
 from unstuck.classroom.retention import DAY, expire
 from unstuck.classroom.roster import erase_student, roster
@@ -76,7 +76,7 @@ def test_a_bad_request_gets_one_sentence(lab, content, status):
     headers = {"Authorization": f"Bearer {lab.student().token}", "Content-Type": "application/json"}
     for body in (content, iter([content])):
         answer = lab.client.post(f"/classes/{lab.id}/me/sync", content=body, headers=headers)
-        assert (answer.status_code, type(answer.json()["detail"])) == (status, str)
+        assert answer.status_code == status and 10 < len(answer.text) < 100
 
 
 def test_one_student_cannot_fill_the_disk(lab, monkeypatch):

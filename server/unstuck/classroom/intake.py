@@ -17,6 +17,7 @@ from unstuck.history.snapshot import Snapshot
 
 MAX_STUDENT_BYTES = 1 << 30  # compressed; a term's work is a few dozen megabytes
 _GROUP = 100  # uploads in one transaction
+_GATHER_SECONDS = 0.015  # between commits: ten uploads together cost little more than one
 _LOOKUP = 5000  # ids in one query
 
 
@@ -159,3 +160,5 @@ class Intake:
             else:
                 for (_, future), receipt in zip(group, receipts, strict=True):
                     future.set_result(receipt)
+            if len(self._waiting) < _GROUP:
+                await asyncio.sleep(_GATHER_SECONDS)

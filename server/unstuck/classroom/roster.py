@@ -113,19 +113,19 @@ def roster(db: Database, class_id: str, now: float | None = None) -> list[Member
     now = time.time() if now is None else now
     in_class = students.c.class_id == class_id
     with db.read() as connection:
-        rows = connection.execute(select(students).where(in_class)).all()
-        machines = connection.execute(select(devices).join(students).where(in_class, ~devices.c.revoked)).all()
+        columns = students.c["id", "name", "place", "research", "standing", "seen_at", "snapshots"]
+        rows = connection.execute(select(*columns).where(in_class)).all()
+        query = select(*devices.c["student_id", "paused", "seen_at", "active_at"]).join(students)
+        machines = connection.execute(query.where(in_class, ~devices.c.revoked)).all()
     by_student: dict[str, list[tuple[bool, float, float]]] = {}
-    for machine in machines:
-        by_student.setdefault(machine.student_id, []).append((machine.paused, machine.seen_at, machine.active_at))
+    for student_id, paused, seen_at, active_at in machines:
+        by_student.setdefault(student_id, []).append((paused, seen_at, active_at))
     members = []
-    for row in rows:
-        own = by_student.get(row.id, [])
-        state = _presence(own, now) if row.standing == "joined" else row.standing
-        active_at = max((active_at for _, _, active_at in own), default=0.0)
-        members.append(
-            Member(row.id, row.name, row.place, row.research, state, row.seen_at, active_at, row.snapshots, len(own))
-        )
+    for student_id, name, place, research, standing, seen_at, count in rows:
+        own = by_student.get(student_id, [])
+        state = _presence(own, now) if standing == "joined" else standing
+        active_at = max((moment for _, _, moment in own), default=0.0)
+        members.append(Member(student_id, name, place, research, state, seen_at, active_at, count, len(own)))
     return sorted(members, key=lambda member: (member.name.casefold(), member.id))
 
 

@@ -4,6 +4,7 @@ import ipaddress
 import multiprocessing
 import re
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ from unstuck.errors import UnstuckError
 from unstuck.history.link import is_loopback, require_private
 
 KEEP_ALIVE_SECONDS = 30  # well over the editors' 5 between calls, so that each shakes hands once
+SWITCH_SECONDS = 0.0005  # an upload needs the interpreter dozens of times, and waits this long if scoring has it
 EVERY_INTERFACE = ("0.0.0.0", "::")
 _VIRTUAL = re.compile(r"docker|br-|bridge|virbr|veth|vmnet|vbox|u?tun|Hyper-V|VirtualBox|VMware", re.IGNORECASE)
 
@@ -64,6 +66,7 @@ class Server:
     def run(self, workers: int = 1) -> None:
         """Serve until interrupted. Further processes share the port, and end when this one does."""
         allow_many_connections()
+        sys.setswitchinterval(SWITCH_SECONDS)
         spawn = multiprocessing.get_context("spawn")
         for _ in range(workers - 1):
             spawn.Process(target=_work, args=(*self._recipe, self._socket), daemon=True).start()
@@ -111,6 +114,8 @@ def _web_server(db: Database, certificate: Path | None, key: Path | None) -> uvi
 
 def _work(location: str, certificate: Path | None, key: Path | None, listener: socket.socket) -> None:
     server = _web_server(Database(location), certificate, key)
+
+    sys.setswitchinterval(SWITCH_SECONDS)
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -72,7 +72,7 @@ class Pseudonymiser:
 
 
 def _blank(text: str) -> str:
-    return _VISIBLE.sub(lambda match: " " * len(match[0]), text)
+    return " " * len(text) if text.isprintable() else _VISIBLE.sub(lambda match: " " * len(match[0]), text)
 
 
 def _mask(match: re.Match[str]) -> str:

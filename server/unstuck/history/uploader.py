@@ -78,6 +78,7 @@ class Uploader:
                 bodies.append(zlib.decompress(body))
                 if (size := size + len(bodies[-1])) >= BATCH_BYTES:
                     break
+            rows.close()  # an unfinished query would keep the store locked, even past the connection's end
         idle = None if membership.signed_out else self._presence(membership)
         if idle is None and not seqs and not (membership.signed_out and membership.state == "refused"):
             return False

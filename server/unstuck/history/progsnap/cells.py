@@ -31,8 +31,10 @@ def number(text: str) -> float | None:
 
 def count(text: str) -> float | None:
     """A number that is normally whole, so that a separator before three digits groups thousands."""
+    if text.isdecimal() and len(text) < 16:
+        return int(text)
     text = text.strip()
-    if not text.isdigit() and re.fullmatch(r"\d{1,3}([,.' \xa0\u202f]\d{3})+", text):
+    if re.fullmatch(r"\d{1,3}([,.' \xa0\u202f]\d{3})+", text):
         text = re.sub(r"\D", "", text)
     return number(text)
 
