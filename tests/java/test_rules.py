@@ -49,3 +49,13 @@ def test_any_broken_program_gives_well_formed_candidates(javac):
             assert 0 < candidate.prior < 1
             assert candidate.rule.startswith("java.")
             assert len(apply_edits(text, candidate.edits)) >= len(text) - 80
+
+
+def test_a_misspelt_class_may_be_in_another_file(javac, tmp_path):
+    (tmp_path / "Student.java").write_text("class Student { }")
+    before, after = versions("«Studnet¦Student» first = null;")
+    assert next(working_fixes(javac, before, tmp_path / "Main.java"))[1] == after
+
+
+def test_a_very_long_expression_has_a_type(javac):
+    check(javac, "int n = 1;\n«¦double »sum = 0.5" + " + n" * 400 + ";\nSystem.out.println(sum);")

@@ -9,17 +9,26 @@ from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import members
 from unstuck.repair.java.library import Member, is_array, is_number, plain, spelled, zero
 from unstuck.repair.java.likeness import likeness
-from unstuck.repair.java.nodes import arguments, children, enclosing, is_literal, kind, name_of, operand, part, text
+from unstuck.repair.java.nodes import (
+    CALLS,
+    arguments,
+    children,
+    enclosing,
+    is_literal,
+    kind,
+    name_of,
+    operand,
+    part,
+    text,
+)
 from unstuck.repair.java.site import Site, offer
 from unstuck.repair.java.types import parameters_for
 from unstuck.repair.java.values import converted
 from unstuck.source.text import Edit
 
-_CALLS = ("method_invocation", "object_creation_expression", "explicit_constructor_invocation")
-
 
 def wrong_arguments(site: Site) -> Iterator[Candidate]:
-    if call := enclosing(site.node, *_CALLS):
+    if call := enclosing(site.node, *CALLS):
         yield from mend_call(site, call)
     elif site.method:
         yield from _missing_super(site, site.method)
@@ -179,7 +188,12 @@ def _drop(site: Site, item: Node) -> Edit:
 def _missing_super(site: Site, constructor: Node) -> Iterator[Candidate]:
     """The parent class has no constructor without parameters."""
     owner, body = site.types.find(name_of(site.owner)), part(constructor, "body")
-    if owner is None or body is None or not owner.parents:
+    if (
+        owner is None
+        or body is None
+        or not owner.parents
+        or any(likeness(name_of(call), "super") > 0.9 for call in site.walk(body, *CALLS))
+    ):
         return
     for member in site.types.members(owner.parents[0], owner.parents[0]):
         passed: list[str] = []

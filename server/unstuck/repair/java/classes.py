@@ -46,7 +46,7 @@ def static_context(site: Site) -> Iterator[Candidate]:
         name, constructed = class_name(text(part(node, "type"))), False
         declarations = [each for each in site.walk(site.document.syntax.root, *CLASSES) if name_of(each) == name]
     for declaration in declarations:
-        prior = 0.3 if objects or constructed else 0.93
+        prior = 0.12 if objects or constructed else 0.93
         yield offer("make-static", prior, f"Make `{name}` static", site.add_modifier(declaration, "static"))
 
 

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import calls, members, returns
 from unstuck.repair.java.imports import import_of
-from unstuck.repair.java.library import BOXES, NUMBERS, is_array, is_number, plain, spelled, unboxed
+from unstuck.repair.java.library import BOXES, MADE_WITH, NUMBERS, is_array, is_number, plain, spelled, unboxed
 from unstuck.repair.java.likeness import words_in
 from unstuck.repair.java.nodes import (
     children,
@@ -108,7 +108,10 @@ def _mismatch(site: Site, node: Node, found: str, wanted: str) -> Iterator[Candi
     yield from retyped_source(site, node, wanted, 0.3)
     if is_array(found) and found[:-2] == wanted:
         yield from members.missing_index(site, node, 0.75)
-    if is_array(wanted) and wanted[:-2] == found and (left := part(node.parent, "left")):
+    if node.type == "array_creation_expression" and wanted == found + "[]":
+        size = text(node.children[-1])
+        yield offer("array-size", 0.85, f"Add a second size, `{size}`", site.after(node, size))
+    if is_array(wanted) and site.types.assignable(found, wanted[:-2]) and (left := part(node.parent, "left")):
         yield from members.missing_index(site, left, 0.85)
     if wanted == "int" and not is_literal(node) and (size := members.size_of(site, found)):
         yield offer("size", 0.25, f"Write `{text(node)}{size}`", site.after(node, size))
@@ -235,8 +238,7 @@ def abstract_created(site: Site) -> Iterator[Candidate]:
     name = children(made)[0] if kind(made) == "generic_type" else made
     if name is None:
         return
-    usual = {"List": "ArrayList", "Map": "HashMap", "Set": "HashSet", "Queue": "LinkedList", "Deque": "ArrayDeque"}
     heirs = [each for each in site.types.own if each != text(name) and site.types.assignable(each, text(name))]
-    for new in [usual[text(name)]] if text(name) in usual and not heirs else heirs:
+    for new in [MADE_WITH[text(name)]] if text(name) in MADE_WITH and not heirs else heirs:
         prior = 0.9 / max(len(heirs), 1)
         yield offer("concrete-class", prior, f"Create a `{new}`", *import_of(site, new), site.replace(name, new))

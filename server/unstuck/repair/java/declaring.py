@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java.imports import import_of
-from unstuck.repair.java.library import is_array, is_number, plain, spelled, unboxed, widest, zero
+from unstuck.repair.java.library import MADE_WITH, is_array, is_number, plain, spelled, unboxed, widest, zero
 from unstuck.repair.java.nodes import (
     BLOCKS,
     LOOPS,
@@ -32,7 +32,8 @@ from unstuck.repair.java.site import Site, offer
 from unstuck.source.scopes import Declaration, declarations
 from unstuck.source.text import Edit
 
-_MADE_WITH = {"List": "ArrayList", "Map": "HashMap", "Set": "HashSet", "Queue": "LinkedList", "Deque": "ArrayDeque"}
+_NO_TYPE = ("", "null", "void", "T")
+"""`T` is what stands in for a missing type while a broken line is parsed."""
 
 
 def type_from_uses(site: Site, uses: list[Node]) -> str:
@@ -53,7 +54,7 @@ def type_from_uses(site: Site, uses: list[Node]) -> str:
             asked.append(site.types.of(next(each for each in children(parent) if each != use)))
         elif wanted := site.types.wanted(use):
             (stored if kind(parent) == "return_statement" else asked).append(wanted)
-    known = [each for each in stored if each not in ("", "null", "void")] or [each for each in asked if each]
+    known = [each for each in stored if each not in _NO_TYPE] or [each for each in asked if each not in _NO_TYPE]
     if len(set(known)) > 1 and all(map(is_number, known)):
         return widest(*known)
     return unboxed(next((each for each in known if not is_number(each)), next(iter(known), "")))
@@ -73,7 +74,7 @@ def first_value(site: Site, type_: str, uses: list[Node]) -> str:
         return "new Scanner(System.in)"
     if any(part(use.parent, "object") == use for use in uses) and not updates and not is_array(type_):
         base, generic, _ = type_.partition("<")
-        return zero(type_) if base == "String" else f"new {_MADE_WITH.get(base, base)}{'<>' if generic else ''}()"
+        return zero(type_) if base == "String" else f"new {MADE_WITH.get(base, base)}{'<>' if generic else ''}()"
     if is_array(type_) and not updates and uses:
         return f"new {type_[:-2]}[{next(array_sizes(site, uses[0], name), ('10', 0))[0]}]"
     return zero(type_)

@@ -35,8 +35,8 @@ _HEADER = re.compile(
     rf"\s*(?:(?:public|private|protected|static|final)\s+)*(?:(?:void|{TYPE})\s+)?(\w+)\s*\((.*)\)[\w\s]*\{{?$"
 )
 _GAP = re.compile(
-    r"(?:(?<![-+])[-+*/%=<,]|(?<= )>|&&|\|\||\b(?:if|while) *\() *(?=[);,\]]|==|&&|\|\|)"
-    rf"|\((?= *,)|(?<!new )\b(?!{PRIMITIVE}\b)[a-z]\w*\[(?=\] *[^ \w])"
+    r"(?:(?<![-+])[-+*/%<,]|=|(?<= )>|&&|\|\||\b(?:if|while) *\() *(?=[);,\]]|==|&&|\|\|)"
+    rf"|[=(] *(?=[*/%] *\w)|\((?= *,)|(?<!new )\b(?!{PRIMITIVE}\b)[a-z]\w*\[(?=\] *[^ \w])"
 )
 _CONTROL = ("if", "while", "for", "switch", "catch", "return")
 
@@ -54,6 +54,8 @@ def fill(site: Site, line: Line) -> Iterator[Candidate]:
     yield from _missing_keyword(site, line)
     yield from _split_name(site, line)
     yield from _lone_name(site, line)
+    yield from _field_type(site, line)
+    yield from _missing_name(site, line)
     yield from _outside_method(site, line)
     if site.error.code.endswith("illegal.esc.char"):
         lone = (found for found in re.finditer(r"\\(.)", line.text) if found[1] not in "\\\"'")
@@ -87,18 +89,8 @@ def _parameter_types(site: Site, line: Line, header: re.Match[str]) -> Iterator[
         return
     if re.fullmatch(TYPE, bare[0][1]):
         patched, node = _patched(site, line.insert(bare[0].end(1), " " + _HOLE))
-        body = part(enclosing(node, *METHODS), "body")
-        for each in patched.walk(body, "identifier"):
-            shadows = text(each.parent).startswith(f"this.{text(each)} ") and each == part(each.parent, "right")
-            is_member = each in (part(each.parent, "name"), part(each.parent, "field"))
-            if shadows or not (is_member or patched.types.of(each)):
-                yield offer(
-                    "parameter-name",
-                    0.9,
-                    f"Name the parameter `{text(each)}`",
-                    line.insert(bare[0].end(1), " " + text(each)),
-                )
-                return
+        if name := _undeclared_name(patched, enclosing(node, *METHODS)):
+            yield offer("parameter-name", 0.9, f"Name the parameter `{name}`", line.insert(bare[0].end(1), " " + name))
         return
     patched, node = _patched(site, *(line.insert(found.start(1), "T ") for found in bare))
     method = enclosing(node, *METHODS)
@@ -127,6 +119,34 @@ def _parameter_types(site: Site, line: Line, header: re.Match[str]) -> Iterator[
     yield offer("parameter-type", 0.93, f"Declare `{bare[0][1]}` as `{edits[0].text.strip()}`", *edits)
 
 
+def _undeclared_name(site: Site, method: Node | None) -> str:
+    """The first variable that the method uses and nothing declares."""
+    for each in site.walk(part(method, "body"), "identifier"):
+        shadows = text(each.parent).startswith(f"this.{text(each)} ") and each == part(each.parent, "right")
+        is_member = each in (part(each.parent, "name"), part(each.parent, "field"))
+        if shadows or not (is_member or site.types.of(each)):
+            return text(each)
+    return ""
+
+
+def _field_type(site: Site, line: Line) -> Iterator[Candidate]:
+    if found := re.match(r"\s*(?:(?:public|private|protected|static|final) +)+([a-z]\w*|[A-Z_]+) *[;=]", line.code):
+        patched, node = _patched(site, line.insert(found.start(1), "T "))
+        declarator = part(node.parent, "declarator")
+        declared = patched.types.declaration(part(declarator, "name"))
+        uses = patched.uses(declared) if declared else []
+        if type_ := patched.types.of(part(declarator, "value")) or declaring.type_from_uses(patched, uses):
+            edit = line.insert(found.start(1), spelled(type_) + " ")
+            yield offer("declare-here", 0.93, f"Declare `{found[1]}` as `{spelled(type_)}`", edit)
+
+
+def _missing_name(site: Site, line: Line) -> Iterator[Candidate]:
+    if found := re.match(rf"\s*(?:for *\()?{TYPE}(?= *=[^=])", line.code):
+        patched, node = _patched(site, line.insert(found.end(), " " + _HOLE))
+        if name := _undeclared_name(patched, enclosing(node, *METHODS)):
+            yield offer("variable-name", 0.92, f"Name the variable `{name}`", line.insert(found.end(), " " + name))
+
+
 def _typed_arguments(site: Site, line: Line) -> Iterator[Candidate]:
     """A variable's type is written again where it is only used."""
     typed = list(re.finditer(rf"(?:(?<=[(,])|(?<=return)) *({TYPE} +)\w+ *(?=[-+*/,);<>=!])", line.code))
@@ -149,7 +169,7 @@ def _loop_variable(site: Site, line: Line) -> Iterator[Candidate]:
 
 
 def _array_size(site: Site, line: Line) -> Iterator[Candidate]:
-    found = re.search(r"(\w+) *= *new +\w+ *(\[\] *|\(\) *)?(?=[;\[])", line.code)
+    found = re.search(r"(\w+)(?:\[\])* *= *new +\w+ *(\[\] *|\(\) *)?(?=[;\[])", line.code)
     if (
         found is None
         or not (found[2] or re.search(rf"{PRIMITIVE} *$", found[0]))
@@ -196,6 +216,7 @@ def _missing_operand(site: Site, line: Line) -> Iterator[Candidate]:
 
 def _variables_for(site: Site, gap: Node, line: Line) -> Iterator[tuple[float, str]]:
     written, left = re.findall(r"\w+", line.code), part(gap.parent, "left")
+    bounded = gap.parent.parent if gap.parent and kind(gap.parent.parent) == "for_statement" else None
     for rank, each in enumerate(site.variables()):
         if each.name == "args" or not site.types.suits(gap, plain(each.type)):
             continue
@@ -204,6 +225,8 @@ def _variables_for(site: Site, gap: Node, line: Line) -> Iterator[tuple[float, s
             prior = 0.95
         elif (site.is_labelled(each.name, gap) and each.name not in written) or text(part(left, "field")) == each.name:
             prior = 0.9
+        elif bounded and any(is_changed(use) and contains(bounded, use) for use in site.uses(each)):
+            prior = 0.1
         elif not reads:
             prior = 0.85
         else:

@@ -150,7 +150,7 @@ _SLIPS = (
         "assign",
         0.9,
         "Add the missing `=`",
-        rf"^(\s*(?:for *\()?(?:final +)?{TYPE} +\w+) +(?=[\w\"'({{-])(?!\()",
+        rf"^(\s*(?:for *\()?(?:[a-z]+ +)*?{TYPE} +\w+) +(?=[\w\"'({{-].*;)",
         r"\1 = ",
     ),
     Slip(
@@ -175,7 +175,13 @@ _SLIPS = (
         r" +(?=[\w\"'].*;)",
         r"\1 = ",
     ),
-    Slip("array-values", 0.95, "Close the list of values with `}`", r"(= *(?:new [\w\[\] ]+)?\{[^{};]*)(?=;)", r"\1}"),
+    Slip(
+        "array-values",
+        0.95,
+        "Close the list of values with `}`",
+        r"(= *(?:new [\w\[\] ]+)?\{(?:[^{};]|\{[^{};]*\})*)(?=;)",
+        r"\1}",
+    ),
     Slip(
         "typed-use", 0.95, "Use the variable without its type", rf"^(\s*){TYPE} +(?=\w+ *(?:[-+*/%]=|\+\+|--))", r"\1"
     ),
@@ -188,11 +194,14 @@ _SLIPS = (
     Slip("comma", 0.92, "Separate the values with `,`", r"([{,] *[\w.\"']+)(?= +[\w.\"']+ *[,}])", r"\1,"),
     Slip("operator", 0.9, "Divide with `/`", r"(?<=[\w) ])\\(?= *[\w(])(?![nt]\b)", "/"),
     Slip("multiply", 0.55, "Multiply with `*`", r"(= [^;{,]*?\b(?!new\b)[a-z]\w*)(?= +\d[\d.]* *[;)])", r"\1 *"),
+    Slip("modifier", 0.95, "Remove the repeated modifier", r"\b(public|private|static|final) +\1\b", r"\1"),
+    Slip("two-indices", 0.95, "Give each index its own brackets", r"(\w\[[^][(),]+), *(?=[^][(),]+\])", r"\1]["),
+    Slip("typed-use", 0.95, "Use the field without its type", rf"^(\s*){TYPE} +(?=this\.)", r"\1"),
     Slip(
         "quote",
         0.85,
         "Put the text in quotes",
-        r"(\.print(?:ln)?\()([A-Z][a-z]*[:,]? [\w ,.!?:]*|[A-Z][a-z]*[:!?] ?)(?=\);| \+)",
+        r"((?:\.print(?:ln)?|Exception)\()([A-Z][a-z]*[:,]? [\w ,.!?:]*|[A-Z][a-z]*[:!?] ?)(?=\);| \+)",
         r'\1"\2"',
     ),
 )

@@ -1,6 +1,7 @@
 """Classes and packages that javac cannot find."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -11,6 +12,7 @@ from unstuck.repair.java.nodes import children, enclosing, kind, name_of, part, 
 from unstuck.repair.java.site import Site, offer
 from unstuck.source.text import Edit
 
+_MOST_SIBLINGS = 500
 _FOREIGN = {
     "bool": "boolean",
     "Bool": "boolean",
@@ -53,19 +55,24 @@ def unknown_class(site: Site, node: Node) -> Iterator[Candidate]:
     if edits := import_of(site, written):
         yield offer("import", 0.98, f"Import `{jdk()[written].package}.{written}`", *edits)
         return
-    names = [*site.types.own, *(name for name, each in jdk().items() if each.package.count(".") == 1)]
+    path = site.document.path
+    siblings = [each.stem for each in islice(path.parent.glob("*.java"), _MOST_SIBLINGS)] if path else []
+    own = dict.fromkeys([*site.types.own, *filter(str.isidentifier, siblings)])
+    names = [*own, *(name for name, each in jdk().items() if each.package.count(".") == 1)]
     scores = {name: likeness(written, name) for name in [*names, *((*BOXES, "void") if as_type else ())]}
     if written in _FOREIGN:
         scores[_FOREIGN[written]] = 0.97
     if not as_type:
-        scores = {name: score for name, score in scores.items() if score and _has_static(site, name, node.parent)}
+        scores = {name: score for name, score in scores.items() if score and _may_have_static(site, name, node.parent)}
     elif kind(node.parent) == "type_arguments":
         scores = {BOXES.get(name, name): score for name, score in sorted(scores.items(), key=lambda item: item[1])}
     elif value := part(node.parent, "declarator", "value"):
         given = class_name(site.types.of(value))
         scores[given] = max(scores.get(given, 0), 0.6) if given.isidentifier() and given != "null" else 0
     for name, score in scores.items():
-        if score >= 0.6 and (site.named(name) or name in BOXES or name in ("void", "var") or _is_everyday(name)):
+        if score >= 0.6 and (
+            site.named(name) or name in own or name in BOXES or name in ("void", "var") or _is_everyday(name)
+        ):
             score += 0.01 * (bool(site.named(name)) or (name in BOXES and written.islower()))
         else:
             score = 0.7 * score if score > 0.9 else 0
@@ -79,7 +86,9 @@ def unknown_class(site: Site, node: Node) -> Iterator[Candidate]:
             yield offer("class-name", 0.6, f"Change `{written}` to `{declared}`", site.replace(node, declared))
 
 
-def _has_static(site: Site, owner: str, access: Node | None) -> bool:
+def _may_have_static(site: Site, owner: str, access: Node | None) -> bool:
+    if site.types.find(owner) is None:
+        return True
     return any(each.static for each in site.types.members(owner, name_of(access) or text(part(access, "field"))))
 
 

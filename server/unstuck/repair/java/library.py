@@ -18,6 +18,8 @@ BOXES = {
 }
 NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")
 """From narrow to wide."""
+MADE_WITH = {"List": "ArrayList", "Map": "HashMap", "Set": "HashSet", "Queue": "LinkedList", "Deque": "ArrayDeque"}
+"""The usual class for each collection interface."""
 _UNBOXED = {box: primitive for primitive, box in BOXES.items()}
 
 

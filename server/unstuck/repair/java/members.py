@@ -16,6 +16,7 @@ from unstuck.repair.java.nodes import (
     is_part,
     kind,
     modifier,
+    name_of,
     operand,
     part,
     text,
@@ -88,6 +89,10 @@ def unknown_member(site: Site, node: Node) -> Iterator[Candidate]:
         edits = site.replace(outer.children[1], "("), site.replace(outer.children[-1], ")")
         yield offer("call-brackets", 0.96, f"Call `{written}` with round brackets", *edits)
     yield from similar_members(site, node, name)
+    passed = [site.types.of(each) for each in (before, *given)]
+    if any(site.types.accepts(each, passed) for each in site.types.members(name_of(site.owner), written)):
+        new = f"{written}({', '.join(map(text, [before, *given]))})"
+        yield offer("pass-receiver", 0.85, f"Write `{new}`", site.replace(node, new))
     if is_array(type_):
         if len(given) == 1 and written in ("get", "charAt", "at"):
             yield instead("index", 0.9, f"[{text(given[0])}]")

@@ -1,6 +1,7 @@
 """Names that javac cannot find: the variable or method that was meant."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -24,6 +25,7 @@ from unstuck.repair.java.nodes import (
     text,
 )
 from unstuck.repair.java.site import Site, offer
+from unstuck.source.text import Edit
 
 _CONSTANTS = {"true": "true", "false": "false", "null": "null", "none": "null", "nil": "null", "self": "this"}
 _STATIC_HOMES = ("Math", "Integer", "Double", "Character", "Arrays", "Collections", "System", "String", "Thread")
@@ -32,6 +34,7 @@ _PRINTING = {"print": "print", "println": "println", "printf": "printf"}
 
 def unknown_name(site: Site) -> Iterator[Candidate]:
     node = site.node
+    yield from _missing_dot(site, part(node, "name") or part(node, "field") or node)
     if enclosing(node, "import_declaration"):
         yield from imports.wrong_import(site)
     elif site.error.code.endswith("doesnt.exist") or node.type == "scoped_type_identifier":
@@ -47,6 +50,16 @@ def unknown_name(site: Site) -> Iterator[Candidate]:
         yield from _unknown_method(site, node.parent, node)
     elif node.type == "identifier":
         yield from _unknown_variable(site, node)
+
+
+def _missing_dot(site: Site, name: Node) -> Iterator[Candidate]:
+    """Two names have run together, as in `outprintln` and `wordlength`."""
+    written = text(name)
+    owners = {each.name: plain(each.type) for each in site.variables()} | {each: each for each in _STATIC_HOMES}
+    for owner, type_ in (owners | {"out": "PrintStream", "this": name_of(site.owner)}).items():
+        if written.startswith(owner) and site.types.members(type_, rest := written.removeprefix(owner)):
+            at = site.start(name) + len(owner)
+            yield offer("missing-dot", 0.93, f"Write `{owner}.{rest}`", Edit(at, at, "."))
 
 
 def _unknown_variable(site: Site, node: Node) -> Iterator[Candidate]:
@@ -85,7 +98,8 @@ def _similar_variables(site: Site, node: Node, places: list[Node]) -> list[tuple
     inherited = {each.name: each.type for each in site.types.members(name_of(site.owner)) if each.parameters is None}
     around = node.parent if kind(node.parent) != "assignment_expression" else statement_of(node)
     neighbours = [text(each) for each in (*children(around), *site.walk(part(node.parent, "right"), "identifier"))]
-    header = enclosing(node, "for_statement")
+    loops = [each for each in ancestors(node) if each.type == "for_statement"]
+    header = next(iter(loops), None)
     scored = []
     for name, type_ in (inherited | {name: plain(each.type) for name, each in in_scope.items()}).items():
         score = likeness(text(node), name)
@@ -106,6 +120,10 @@ def _similar_variables(site: Site, node: Node, places: list[Node]) -> list[tuple
             elif header and declared.node.parent == header and site.types.wanted(node) in ("int", "double"):
                 score += (1 - score) * (0.5 if statement_of(node) == header else 0.2)
             score *= 0.995 ** list(in_scope).index(name)
+        if declared and is_part(node, "array_access", "index") and declared.node.parent in loops:
+            # The first of two indices is the outer loop's counter.
+            depth = sum(1 for _ in takewhile(lambda each: each.type == "array_access", ancestors(node.parent))) - 1
+            score += (1 - score) * 0.4 * (loops.index(declared.node.parent) == depth)
         if site.is_labelled(name, node):
             score += (1 - score) * 0.6
         if name in neighbours and score < 0.9:
@@ -144,7 +162,7 @@ def _unquoted(site: Site, node: Node, doubt: float) -> Iterator[Candidate]:
     written, wanted = text(node), site.types.wanted(node)
     call = next((each for each in ancestors(node.parent) if each.type != "argument_list"), None)
     if wanted == "char" or (len(written) == 1 and site.types.of(_other_operand(node)) == "char"):
-        yield offer("quote", 0.8 * doubt, f"Put `{written}` in single quotes", *site.wrap(node, "'", "'"))
+        yield offer("quote", 0.9 * max(doubt, 0.8), f"Put `{written}` in single quotes", *site.wrap(node, "'", "'"))
     elif wanted == "String" or name_of(call) in (*_PRINTING, "equals"):
         prior = 0.85 if written[0].isupper() else 0.4 if wanted or name_of(call) == "equals" else 0.1
         yield offer("quote", prior * max(doubt, 0.6), f"Put `{written}` in quotes", *site.wrap(node, '"', '"'))
@@ -158,6 +176,8 @@ def _unknown_method(site: Site, call: Node, name: Node) -> Iterator[Candidate]:
     written, given = text(name), arguments(call)
     given_types = [site.types.of(each) for each in given]
     yield from members.similar_members(site, call, name)
+    if likeness(written, "super") > 0.9 and kind(site.method) == "constructor_declaration":
+        yield offer("call-super", 0.95, f"Change `{written}` to `super`", site.replace(name, "super"))
     if site.types.find(written):
         yield offer("new", 0.96, f"Create the `{written}` with `new`", site.before(call, "new "))
     homes = {home: prior for home, member, prior in _homes(site, written) if _takes(site, member, given_types)}

@@ -10,6 +10,7 @@ CLASSES = ("class_declaration", "interface_declaration", "enum_declaration", "re
 METHODS = ("method_declaration", "constructor_declaration")
 BLOCKS = ("block", "constructor_body", "switch_block_statement_group")
 LOOPS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
+CALLS = ("method_invocation", "object_creation_expression", "explicit_constructor_invocation")
 _COMPOUND = ("binary_expression", "ternary_expression", "assignment_expression", "instanceof_expression")
 
 enclosing = Syntax.enclosing

@@ -22,6 +22,7 @@ from unstuck.repair.java.library import (
     widest,
 )
 from unstuck.repair.java.nodes import (
+    CALLS,
     CLASSES,
     METHODS,
     arguments,
@@ -44,7 +45,6 @@ _FIXED = {
     "null_literal": "null",
 }
 _TESTS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
-_CALLS = ("method_invocation", "object_creation_expression", "explicit_constructor_invocation")
 
 
 @lru_cache(maxsize=4)
@@ -160,9 +160,14 @@ class Types:
     def of(self, node: Node | None) -> str:
         if node is None:
             return ""
-        if node not in self._known:
-            self._known[node] = ""
-            self._known[node] = self._infer(node)
+        # From the far end of `a + b + ...` or `a.b().c()...`, so that a long chain needs no deep recursion.
+        chain = [node]
+        while chain[-1] not in self._known and (inner := part(chain[-1], "left") or part(chain[-1], "object")):
+            chain.append(inner)
+        for each in reversed(chain):
+            if each not in self._known:
+                self._known[each] = ""
+                self._known[each] = self._infer(each)
         return self._known[node]
 
     def _infer(self, node: Node) -> str:
@@ -245,7 +250,7 @@ class Types:
                 if other == "null" or (other == "String" and operator[0] == "+"):
                     return ""
                 return "double" if is_number(other) and parent.type == "binary_expression" else other
-            case "argument_list" if parent.parent and parent.parent.type in _CALLS:
+            case "argument_list" if parent.parent and parent.parent.type in CALLS:
                 given = children(parent)
                 takes = [parameters_for(each, len(given)) for each in self.overloads(parent.parent)]
                 options = {each[given.index(node)] for each in takes if len(each) == len(given)}
