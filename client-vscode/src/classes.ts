@@ -51,13 +51,28 @@ export async function setPlace(server: Server): Promise<void> {
 export async function copyPersonalLink(server: Server): Promise<void> {
   const { link } = await server.execute<{ link: string }>("unstuck.class.personalLink", here());
   await vscode.env.clipboard.writeText(link);
-  void vscode.window.showInformationMessage("Copied. Join with this link on your other computer, and keep it to yourself.");
+  void vscode.window.showInformationMessage("Copied. Joining with this link signs in as you, so keep it to yourself.");
 }
 
 export async function leave(server: Server): Promise<void> {
   const detail = "Nothing more is sent. To remove what was sent already, choose “Erase My History”.";
   if (await vscode.window.showWarningMessage("Leave the class?", { modal: true, detail }, "Leave")) {
     await server.execute("unstuck.class.leave", here());
+  }
+}
+
+export async function signOut(server: Server, joined: boolean): Promise<void> {
+  const copy = "Copy My Link and Sign Out";
+  const detail =
+    "Your history is hidden on this computer, so that the next person starts afresh." +
+    (joined ? " You need your personal link to sign back in as yourself. Keep it somewhere private." : "");
+  const choices = [...(joined ? [copy] : []), "Sign Out"];
+  const choice = await vscode.window.showWarningMessage("Sign out of this computer?", { modal: true, detail }, ...choices);
+  if (choice === copy) {
+    await copyPersonalLink(server);
+  }
+  if (choice) {
+    await server.execute("unstuck.class.signOut");
   }
 }
 
@@ -75,8 +90,11 @@ export async function openDashboard(server: Server, memory: vscode.Memento): Pro
   if (!url || !["http:", "https:"].includes(url.protocol)) {
     throw new Error("That is not a web address. `unstuck class serve` prints the staff link.");
   }
-  const classPage = /^.*\/classes\/[^/]+/.exec(url.pathname)?.[0];
-  await memory.update(DASHBOARD, classPage && `${url.origin}${classPage}/dashboard`);
+  const [, base, way, id] = /^(.*)\/(enter|classes)\/([^/]+)/.exec(url.pathname) ?? [];
+  await memory.update(DASHBOARD, id && `${url.origin}${base ?? ""}/classes/${id}/dashboard`);
+  if (way === "enter") {
+    url.search = "next=dashboard";
+  }
   await vscode.env.openExternal(vscode.Uri.parse(url.href));
 }
 

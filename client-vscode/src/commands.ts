@@ -41,7 +41,7 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
     setPlace: () => classes.setPlace(server),
     copyPersonalLink: () => classes.copyPersonalLink(server),
     leave: () => classes.leave(server),
-    signOut: () => server.execute("unstuck.class.signOut"),
+    signOut: () => classes.signOut(server, status.classes.length > 0),
     openDashboard: () => classes.openDashboard(server, context.globalState),
     openExample: () => openExample(context),
     doctor: () => doctor(server),

@@ -1,10 +1,11 @@
 // The connection to the language server, which makes every decision.
 import * as vscode from "vscode";
-import { LanguageClient, type LanguageClientOptions, ShowMessageNotification } from "vscode-languageclient/node";
+import { LanguageClient, type LanguageClientOptions, ShowMessageNotification, State } from "vscode-languageclient/node";
 import { serverCommand, SetupError, uninstall } from "./install";
 import { messageOf, showMessage } from "./messages";
 
 export const LANGUAGES = ["c", "java"];
+const STATES = { [State.Starting]: "starting", [State.Running]: "running", [State.Stopped]: "stopped" } as const;
 
 export interface FileStatus {
   uri: string;
@@ -24,7 +25,7 @@ export class Server {
   readonly log = vscode.window.createOutputChannel("Unstuck");
   readonly fileStatus = new vscode.EventEmitter<FileStatus>();
   readonly recordingStatus = new vscode.EventEmitter<RecordingStatus>();
-  readonly state = new vscode.EventEmitter<"starting" | "running" | "failed">();
+  readonly state = new vscode.EventEmitter<"starting" | "running" | "stopped">();
   command: string[] = [];
   private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
 
@@ -69,11 +70,11 @@ export class Server {
       client.onNotification("unstuck/fileStatus", (status: FileStatus) => this.fileStatus.fire(status));
       client.onNotification("unstuck/recording", (status: RecordingStatus) => this.recordingStatus.fire(status));
       client.onNotification(ShowMessageNotification.type, showMessage);
+      client.onDidChangeState(({ newState }) => this.state.fire(STATES[newState]));
       await client.start();
-      this.state.fire("running");
       return client;
     } catch (error) {
-      this.state.fire("failed");
+      this.state.fire("stopped");
       void this.explain(error);
       return undefined;
     }
@@ -81,7 +82,9 @@ export class Server {
 
   private async options(): Promise<LanguageClientOptions> {
     // VS Code calls every .h file C++. Beside C files it is C.
-    const headers = (await vscode.workspace.findFiles("**/*.c", undefined, 1)).length > 0;
+    const headers =
+      vscode.workspace.textDocuments.some(({ languageId }) => languageId === "c") ||
+      (await vscode.workspace.findFiles("**/*.c", undefined, 1)).length > 0;
     return {
       documentSelector: [
         ...LANGUAGES.flatMap((language) => ["file", "untitled"].map((scheme) => ({ scheme, language }))),
@@ -92,7 +95,6 @@ export class Server {
         help: vscode.workspace.getConfiguration("unstuck").get("help"),
         compilers: compilers(),
         fileStatus: true,
-        recordingStatus: true,
       }),
       middleware: {
         // The light bulb hides source actions, and that is where a student looks for "Fix all".

@@ -60,6 +60,21 @@ def test_only_the_siblings_that_are_needed_are_linked(tmp_path):
     assert {source.name for source in linked} == {"main.c", "f.c", "g.c", "n.c"}
 
 
+def test_a_project_with_an_include_folder_and_a_given_object_file(tmp_path):
+    files = {
+        "src/main.c": '#include "one.h"\n#include "given.h"\nint main(void) { return one() + given() != 3; }',
+        "src/one.c": '#include "one.h"\nint one(void) { return 1; }',
+        "src/backup.c": "int one(void) { return 0; }",
+        "include/one.h": "int one(void);",
+        "include/given.h": "int given(void);",
+        "Makefile": "",
+    }
+    path = write(tmp_path, files)
+    build = ["gcc", "-c", "-x", "c", "-", "-o", tmp_path / "include/given.o"]
+    subprocess.run(build, input=b"int given(void) { return 2; }", check=True)
+    assert subprocess.run([*RUN, path]).returncode == 0
+
+
 def test_a_java_exception_is_explained_with_its_line_in_a_sibling(tmp_path):
     files = {
         "src/shop/Main.java": "\ufeffpackage shop;\nclass Main { public static void main(String[] a) { Till.sum(); } }",

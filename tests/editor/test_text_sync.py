@@ -54,6 +54,14 @@ def test_offsets_become_the_editors_positions(text, encoding):
         assert held.positions.position(at - mark) == types.Position(**position_of(text, at, encoding))
 
 
+def test_changes_from_the_bottom_up():
+    def at(line, character):
+        return {"line": line, "character": character}
+
+    changes = [change(at(line, column), at(line, column + 1), "xy\n") for line in (1, 0) for column in (2, 0)]
+    assert buffer("é+é\né+é").changed(2, changes).content == "xy\n+xy\n\nxy\n+xy\n"
+
+
 def test_a_position_past_the_end_means_the_end():
     past_line = change({"line": 0, "character": 99}, {"line": 0, "character": 99}, ";")
     past_text = change({"line": 9, "character": 0}, {"line": 9, "character": 0}, "!")

@@ -1,7 +1,6 @@
 """The packaged extension in real VS Code. Set UNSTUCK_SCREENSHOTS to a folder to keep pictures, as for the README."""
 
 import json
-import os
 import shutil
 import sys
 from pathlib import Path
@@ -13,6 +12,7 @@ from tests.editor.programs import GOOD_C, MISSPELT_C
 from tests.editor.tools import ROOT, package_extension
 from tests.editor.vscode import stand_in_for_cpptools, vscode
 from unstuck.classroom.classes import cap_help
+from unstuck.classroom.staff import invite, staff_link
 
 ASKS_THEN_CRASHES = """#include <stdio.h>
 
@@ -50,16 +50,11 @@ def editor(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def _last_picture(editor, request):
+def _tidy_afterwards(editor, request):
     yield
-    picture(editor, request.node.name)
+    editor.picture(request.node.name)
     editor.page.keyboard.press("Escape")
     editor.command("Notifications: Clear All Notifications")
-
-
-def picture(editor, name):
-    if folder := os.environ.get("UNSTUCK_SCREENSHOTS"):
-        editor.page.screenshot(path=Path(folder, f"{name}.png"))
 
 
 def test_a_broken_c_file_is_explained_and_fixed(editor):
@@ -72,7 +67,7 @@ def test_a_broken_c_file_is_explained_and_fixed(editor):
     editor.go_to(7, 10)
     fixes = editor.fixes()
     expect(fixes.first).to_contain_text("Declare")
-    picture(editor, "vscode")
+    editor.picture("vscode")
     editor.page.keyboard.press("Enter")
     editor.expect("status", "2 errors")
     editor.command("View: Show Explorer")
@@ -106,7 +101,7 @@ def test_a_broken_java_file_is_fixed_and_an_earlier_version_restored(editor):
     editor.command("Unstuck: Browse Earlier Versions of This File")
     editor.pick("opened", "opened")
     expect(editor.page.locator(".monaco-diff-editor")).to_be_visible()
-    picture(editor, "history")
+    editor.picture("history")
     editor.click("Restore")
     editor.expect("status", "3 errors")
     assert editor.saved("Greeting.java") == broken
@@ -127,7 +122,7 @@ def test_a_lab_from_joining_to_erasing(editor, lab):
     editor.command("Unstuck: Join a Class")
     editor.answer("join link", lab.link)
     editor.expect("dialog", "Join CS1?")
-    picture(editor, "consent")
+    editor.picture("consent")
     assert lab.students() == []
     editor.click("Agree and Join")
     editor.answer("name", "Ada")
@@ -156,7 +151,14 @@ def test_a_lab_from_joining_to_erasing(editor, lab):
     editor.page.locator("#unstuck\\.unstuck\\.hand").click()
     editor.answer("help with", "It crashes")
     editor.expect("notice", "hand")
-    picture(editor, "class")
+    editor.picture("class")
+
+    editor.command("Unstuck: Open the Class Dashboard (Staff)")
+    token = invite(lab.db, lab.id, "Grace", "ta")
+    with editor.page.context.expect_event("request", lambda request: token in request.url) as opened:
+        editor.answer("staff link", staff_link(lab.db, lab.id, token))
+    assert opened.value.url.endswith("?next=dashboard")
+    editor.page.bring_to_front()
 
     cap_help(lab.db, lab.id, "hint")
     editor.open("exam.c")

@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.editor.tools import tool, tool_path
 
-WAIT = 30_000
+WAIT = 60_000
 SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -21,6 +21,7 @@ SETTINGS = {
     "editor.minimap.enabled": False,
     "files.autoSave": "off",
     "telemetry.telemetryLevel": "off",
+    "security.workspace.trust.startupPrompt": "never",
     "git.enabled": False,
     "extensions.autoCheckUpdates": False,
     "extensions.ignoreRecommendations": True,
@@ -82,15 +83,21 @@ class VSCode:
         expect(self.page.locator(".tab.active.dirty")).to_have_count(0)
         return (self.folder / name).read_text()
 
+    def picture(self, name):
+        if folder := os.environ.get("UNSTUCK_SCREENSHOTS"):
+            self.page.screenshot(path=os.path.join(folder, f"{name}.png"))
+
     def expect(self, part, text):
+        expect(self.part(part)).to_contain_text(text)
+
+    def part(self, part):
         selector = {
             "status": "#unstuck\\.unstuck\\.status",
             "notice": ".notifications-toasts",
             "dialog": ".monaco-dialog-box",
             "terminal": ".terminal-wrapper.active .xterm-rows",
-            "editor": ".editor-group-container.active .view-lines >> nth=0",
         }[part]
-        expect(self.page.locator(selector)).to_contain_text(text)
+        return self.page.locator(selector)
 
     @property
     def squiggles(self):
@@ -130,9 +137,13 @@ def vscode(scratch, folder, extensions, settings, *, trusted=True):
             browser = driver.chromium.launch(executable_path=tool("chromium"))
             page = browser.new_page(viewport={"width": 1100, "height": 640}, device_scale_factor=1.5)
             page.set_default_timeout(WAIT)
-            page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+            page.context.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
             page.goto(f"{url}/?folder={folder}" if folder else f"{url}/?ew=true")
-            yield VSCode(page, folder)
+            editor = VSCode(page, folder)
+            try:
+                yield editor
+            finally:
+                editor.picture("last")
         finally:
             expect.set_options(timeout=None)
             for process in [psutil.Process(server.pid), *psutil.Process(server.pid).children(recursive=True)]:

@@ -86,4 +86,6 @@ def _one(request: Request, path: Path) -> Result:
         problems = at_level(assistant.diagnose(document), level)
     except UnstuckError as error:
         return Result(path, failure=str(error))
+    except Exception as error:  # One odd submission must not cost a whole class its results.
+        return Result(path, failure=f"Unstuck could not check this file, through a fault of its own: {error!r}")
     return Result(path, source, document.text, problems, level, fix.title if fix else None)

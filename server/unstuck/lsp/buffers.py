@@ -16,6 +16,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from unstuck.languages import LANGUAGES, language_for
 from unstuck.lsp.positions import Positions
+from unstuck.source.text import Edit, apply_edits
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,14 @@ class Buffer:
         """Converts offsets in `text`."""
         return Positions(self.content, self.encoding, origin=len(self.content) - len(self.text))
 
+    def is_saved(self) -> bool:
+        try:
+            if self.path is None or self.path.stat().st_size > 4 * len(self.content) + 4 or not self.path.is_file():
+                return False
+            return self.path.read_bytes().decode("utf-8-sig", "replace") == self.text
+        except OSError:
+            return False
+
     def may_use(self, other: Buffer) -> bool:
         """Whether an edit of the other file could change this one's errors."""
         if self.path is None or other.path is None or self.uri == other.uri or self.language != other.language:
@@ -46,15 +55,24 @@ class Buffer:
         return self.path.parent == other.path.parent or other.path.stem in self.text
 
     def changed(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> Buffer:
-        content = self.content
+        content, pending = self.content, list[Edit]()
+        positions = Positions(content, self.encoding)
         for change in changes:
-            if isinstance(change, types.TextDocumentContentChangePartial):
+            if not isinstance(change, types.TextDocumentContentChangePartial):
+                content, pending = change.text, []
                 positions = Positions(content, self.encoding)
-                start, end = sorted((positions.offset(change.range.start), positions.offset(change.range.end)))
-                content = content[:start] + change.text + content[end:]
-            else:
-                content = change.text
-        return replace(self, version=version, content=content)
+                continue
+            # "Replace all" sends thousands of changes, bottom first. Those share one index of the lines.
+            if pending and _span(positions, change.range)[1] >= pending[-1].start:
+                content, pending = apply_edits(content, pending), []
+                positions = Positions(content, self.encoding)
+            pending.append(Edit(*_span(positions, change.range), change.text))
+        return replace(self, version=version, content=apply_edits(content, pending))
+
+
+def _span(positions: Positions, span: types.Range) -> tuple[int, int]:
+    start, end = sorted((positions.offset(span.start), positions.offset(span.end)))
+    return start, end
 
 
 def path_of(uri: str) -> Path | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 
 from lsprotocol import types
 
@@ -19,7 +20,11 @@ class Positions:
     """Converts for the editor's `text`. Offsets count from `origin`, which skips a byte-order mark."""
 
     def __init__(self, text: str, encoding: str, origin: int = 0) -> None:
-        self._text, self._lines, self._width, self._origin = text, Lines(text), _WIDTHS[encoding], origin
+        self._text, self._width, self._origin = text, _WIDTHS[encoding], origin
+
+    @cached_property
+    def _lines(self) -> Lines:
+        return Lines(self._text)
 
     def position(self, offset: int) -> types.Position:
         offset = min(offset + self._origin, len(self._text))

@@ -85,7 +85,7 @@ class Scheduler:
 
     def update(self, buffer: Buffer, typed_line: int | None = None) -> Document:
         """Take a buffer that was just opened or changed. Only a keystroke waits for its check."""
-        edited = buffer.uri in self._jobs
+        edited = buffer.uri in self._jobs or not buffer.is_saved()
         job = self._replace(buffer)
         job.task = asyncio.create_task(self._follow(job, typed_line, edited))
         return job.analysis.document
@@ -93,7 +93,8 @@ class Scheduler:
     def remove(self, uri: str) -> None:
         if job := self._jobs.pop(uri, None):
             job.stop()
-            self._recheck_siblings(job.analysis.buffer)
+            if not job.analysis.buffer.is_saved():
+                self._recheck_siblings(job.analysis.buffer)
 
     def recheck(self, buffers: Iterable[Buffer]) -> None:
         """Check again, because something other than these buffers' own text has changed."""

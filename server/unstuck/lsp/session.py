@@ -62,9 +62,11 @@ class Session:
             )
 
     def saved(self, params: types.DidSaveTextDocumentParams) -> None:
-        uri = params.text_document.uri
-        self.scheduler.hurry(uri)
-        self.scheduler.recheck(buffer for buffer in self.scheduler.buffers() if buffer.path and buffer.uri != uri)
+        if saved := self.scheduler.buffer(params.text_document.uri):
+            self.scheduler.hurry(saved.uri)
+            # Any of them may use this file through a third.
+            others = [other for other in self.scheduler.buffers() if other.path and other is not saved]
+            self.scheduler.recheck(other for other in others if other.language == saved.language)
 
     def closed(self, params: types.DidCloseTextDocumentParams) -> None:
         uri = params.text_document.uri

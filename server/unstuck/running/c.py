@@ -1,15 +1,14 @@
 """Building and starting C programs, with sanitizers where the compiler has them, so that a crash has a line."""
 
 import contextlib
-import re
 import signal
 import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
+from unstuck.compilers import c_project, neighbours
 from unstuck.compilers.gcc import CCompiler
-from unstuck.compilers.process import SIZE_LIMIT
 from unstuck.running.program import BuildFailed, Program, run_tool
 from unstuck.source.document import Document
 from unstuck.source.scopes import Declaration, declarations
@@ -20,7 +19,6 @@ _SANITIZE = [
     "-fno-sanitize=object-size",
     *(["-no-pie"] if sys.platform == "linux" else []),
 ]
-_INCLUDED = re.compile(r'#\s*include\s*"([^"]+)"')
 _NOT_PROGRAMS = ("configure", "gradlew", "mvnw")
 
 
@@ -31,8 +29,16 @@ class CLauncher:
 
     def build(self, document: Document, path: Path) -> Program:
         program = str(self._scratch / ("program.exe" if sys.platform == "win32" else "program"))
-        sources = [str(source) for source in linked_sources(document, path)]
-        command = [self._compiler, "-g", "-x", "c", *sources, *document.course.c_flags, "-o", program, "-lm"]
+        folders = [word for folder in c_project.quote_folders(document) for word in ("-iquote", str(folder))]
+        inputs = [
+            "-x",
+            "c",
+            *map(str, linked_sources(document, path)),
+            "-x",
+            "none",
+            *map(str, _given_objects(document)),
+        ]
+        command = [self._compiler, "-g", *folders, *inputs, *document.course.c_flags, "-o", program, "-lm"]
         try:
             run_tool([*command, *_SANITIZE])
             self._sanitized = True
@@ -74,22 +80,34 @@ class CLauncher:
 
 
 def linked_sources(document: Document, path: Path) -> list[Path]:
-    """The file, and each sibling that defines something that is needed. One with a `main` is another program."""
+    """The file, and each one near it that defines something that is needed. One with a `main` is another program."""
+    folders = dict.fromkeys([path.parent, *(header.parent for header in c_project.included_files(document))])
+    if root := c_project.project_root(path.parent):
+        folders.update(dict.fromkeys([root, root / "src"]))
     siblings = {
-        other: Document(other.read_text(encoding="utf-8-sig", errors="replace"), document.language)
-        for other in sorted(path.parent.glob("*.c"))
-        if other != path and other.is_file() and other.stat().st_size <= SIZE_LIMIT
+        other: Document(text, document.language, other, document.course)
+        for folder in folders
+        for other in neighbours.listing(document, folder, ".c")
+        if other != path and (text := neighbours.saved(other))
     }
     offered = {other: names for other, sibling in siblings.items() if "main" not in (names := _offered(sibling))}
     linked = {path: document}
     while True:
-        included = [path.parent / name for source in linked.values() for name in _INCLUDED.findall(source.text)]
+        included = [other for source in linked.values() for other in c_project.included_files(source)]
         sources = [*linked.values(), *(siblings[other] for other in included if other in siblings)]
-        missing = set().union(*map(_needed, sources)).difference(*map(_offered, sources))
-        needed = next((other for other, names in offered.items() if names & missing), None)
+        missing = set[str]().union(*map(_needed, sources)).difference(*map(_offered, sources))
+        # Of two that would do, the one whose header is included.
+        useful = [other for other, names in offered.items() if names & missing]
+        needed = max(useful, key=lambda other: other.stem in {header.stem for header in included}, default=None)
         if needed is None:
             return list(linked)
         linked[needed] = siblings[needed]
+
+
+def _given_objects(document: Document) -> list[Path]:
+    """A course may hand out a header with its object file and no source."""
+    headers = [path for path in c_project.included_files(document) if not path.with_suffix(".c").exists()]
+    return [compiled for header in headers if (compiled := header.with_suffix(".o")).is_file()]
 
 
 def _needed(document: Document) -> set[str]:
