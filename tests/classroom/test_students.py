@@ -67,7 +67,9 @@ def test_joining_covers_that_folder_from_then_on(site, machine, tmp_path):
     consent = joining.read_invitation(machine.store, site.link, machine.folder).consent
     assert all(part in consent for part in ("CS1", str(machine.folder), "Instructor, Assistant", "365 days"))
     assert roster(site.db, site.id) == []
+    taken_earlier = Snapshot(uuid.uuid4().hex, "", "", code="in another window", time=time.time() - 1)
     machine.join(site.link)
+    journal.keep(machine.store, taken_earlier, machine.folder / "a.c", Course())
     (machine.folder / "link.c").symlink_to(tmp_path / "private.c")
     for code, file in (("after", "a.c"), ("elsewhere", "../course2/a.c"), ("linked", "link.c"), ("deep", "lab/b.c")):
         machine.type(code, file)
@@ -207,10 +209,13 @@ def test_a_self_signed_server_is_pinned_and_followed_to_a_new_address(db, machin
         assert roster(db, lab.id) == []
         machine.join(link)
     machine.type("queued")
+    time.sleep(0.2)
     with running(db, tls=True):
         machine.join(lab.link, name="")
         machine.sync()
+        sent_at = time.time()
     assert received(lab) == [("Ada", "queued")] and len(roster(db, lab.id)) == 1
+    assert lab.snapshots()[0].time < sent_at - 0.2
 
 
 def test_a_server_that_other_machines_can_reach_is_encrypted(db):

@@ -134,6 +134,12 @@ def test_no_absolute_path_is_left_in_a_snapshot(tmp_path):
     assert [error.text for error in result.errors] == list(said.values())
 
 
+@pytest.mark.parametrize(("folder", "file"), [("cs1", "lab/a.c"), ("..", "cs1/lab/a.c"), ("elsewhere", "a.c")])
+def test_a_file_is_named_from_the_open_folder_but_never_from_above_home(folder, file):
+    home = Path.home().resolve()
+    assert named(Snapshot("1", "", ""), home / "cs1" / "lab" / "a.c", Course(), home / folder).file == file
+
+
 @pytest.mark.parametrize(
     "text",
     [

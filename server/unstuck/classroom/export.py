@@ -39,7 +39,9 @@ def export_class(db: Database, class_id: str, stream: IO[bytes], selection: Sele
     lesson = find_lesson(db, class_id, selection.lesson) if selection.lesson else None
     since, until = (lesson.starts, lesson.ends) if lesson else (None, None)
     if selection.problem and selection.problem not in (known := [name for name, _, _ in problems(db, class_id)]):
-        raise UnstuckError(f'This class has no problem "{selection.problem}". It has: {", ".join(known[:30])}.')
+        raise UnstuckError(
+            f'This class has no problem "{selection.problem}". It has: {", ".join(map(repr, known[:30]))}.'
+        )
     with db.read() as connection:
         everybody = connection.execute(select(students).where(students.c.class_id == class_id)).all()
     chosen = {row.id: row for row in everybody if row.research or selection.everyone}

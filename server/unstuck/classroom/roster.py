@@ -79,7 +79,7 @@ def enrol(db: Database, class_id: str, name: str, place: str = "", research: boo
                 **details,
             )
         )
-        token = _add_device(connection, student_id)
+        token = _add_device(connection, student_id, now)
     return Joined(Student(student_id, class_id, str(details["name"]), digest(token)), token, key)
 
 
@@ -95,10 +95,10 @@ def rejoin(db: Database, class_id: str, key: str, place: str | None, research: b
     with db.write() as connection:
         lock_class(connection, class_id)
         statement = update(students).where(*_holds(class_id, key)).values(changes)
-        row = connection.execute(statement.returning(students.c.id, students.c.name)).first()
+        row = connection.execute(statement.returning(*students.c["id", "name", "joined_at"])).first()
         if row is None:
             raise NotFoundError("This personal link no longer works. Ask your instructor for a new one.")
-        token = _add_device(connection, row.id)
+        token = _add_device(connection, row.id, row.joined_at)
     return Joined(Student(row.id, class_id, row.name, digest(token)), token, key)
 
 
@@ -186,9 +186,10 @@ def _details(name: str | None, place: str | None, research: bool | None) -> dict
     return details
 
 
-def _add_device(connection: Connection, student_id: str) -> str:
+def _add_device(connection: Connection, student_id: str, joined_at: float) -> str:
+    """Its snapshots may date from the student's first joining, since a machine that joins again brings its queue."""
     token, now = new_token(), time.time()
-    times = {"seen_at": now, "active_at": now, "last_time": now}
+    times = {"seen_at": now, "active_at": now, "last_time": joined_at}
     row = {"token_hash": digest(token), "student_id": student_id, "revoked": False, "paused": False}
     connection.execute(insert(devices).values(**row, **times))
     return token

@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -50,8 +51,8 @@ def keep(
         if paused:
             return None
         membership = covering(memberships(connection), path)
-        if membership and membership.joined_at > (snapshot.time or 0) > membership.joined_at - 60:
-            membership = None  # taken just before they agreed; anything older means that the clock was set back
+        if membership and (snapshot.time or 0) < membership.joined_at <= time.time():
+            membership = None  # taken before they agreed, and stored after
         shared = membership.id if membership else None
         last = connection.execute(
             "SELECT id, digest, membership FROM snapshots WHERE profile = ? AND place = ? AND reason != 'ran' "

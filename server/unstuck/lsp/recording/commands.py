@@ -206,6 +206,8 @@ class Commands:
         return await asyncio.to_thread(account.class_for, self._store, path_of(arguments.uri), or_left)
 
     async def _invitation(self, arguments: Arguments) -> joining.Invitation:
+        if arguments.folder and not path_of(arguments.folder):
+            raise UnstuckError("`folder` must be a file: URI.")
         folder = path_of(arguments.folder) or _course_folder(path_of(arguments.uri), self._editor)
         return await asyncio.to_thread(joining.read_invitation, self._store, arguments.need("link"), folder)
 
