@@ -4,6 +4,7 @@
 
 The rules are in seconds of editing, so a log of submissions is sped up until its median fix takes the 60 seconds that
 they assume. A log without times gets 60 seconds for each attempt. Only students held out from the model are counted.
+Errors last by the wall clock: cutting long gaps short would end many just after some limit, and so favour a rule.
 """
 
 import argparse
@@ -11,8 +12,6 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from unstuck.cli.fix_time import completed, read_timeline
 from unstuck.history.progsnap.reader import read_log
@@ -24,9 +23,9 @@ from unstuck.struggle.model import shipped_model
 from unstuck.struggle.watch import Watch, observation
 from unstuck.training.fix_time.cases import fold_of
 
-TICK = 10
+TICK = 5
 ERRORS_ONLY = replace(Policy(), failing=math.inf, trial=math.inf)
-TIMERS = {limit: replace(ERRORS_ONLY, flailing=limit, stuck=limit, overdue=limit) for limit in range(120, 490, 10)}
+TIMERS = {limit: replace(ERRORS_ONLY, flailing=limit, stuck=limit, overdue=limit) for limit in range(120, 365, 5)}
 
 
 def as_editing(log):
@@ -36,7 +35,7 @@ def as_editing(log):
     for snapshot in log.snapshots:
         before, last[snapshot.student, snapshot.problem] = last.get((snapshot.student, snapshot.problem)), snapshot
         gap = snapshot.compiled is not None if log.clock == "attempts" else snapshot.time - (before or snapshot).time
-        active = min(gap / stretch, IDLE_SECONDS) if before else 0
+        active = gap / stretch if before else 0
         students[snapshot.student].append(
             replace(snapshot, active=active, time=snapshot.time and snapshot.time / stretch)
         )
@@ -58,7 +57,7 @@ def follow(snapshots, calibration, policies):
 
     for snapshot in snapshots:
         if watch.current is watch.work_on(snapshot) and watch.current.tracker.open:
-            for idle in range(TICK, int(snapshot.active), TICK):
+            for idle in range(TICK, int(min(snapshot.active, Policy().overdue + 2 * TICK)), TICK):
                 check(idle)
         episodes += watch.observe(snapshot)
         rescore(shipped_model(), [(watch, watch.work_on(snapshot))])
@@ -84,8 +83,7 @@ def long_fixes(alerts, calibration):
         for alert, at in alerts
     ]
     known = [label for label in labels if label is not None]
-    share = np.mean(known) if known else math.nan
-    return f"{share:.0%} ± {196 * math.sqrt(share * (1 - share) / max(len(known), 1)):.0f}"
+    return f"{sum(known)}/{len(known)} ({sum(known) / max(len(known), 1):.0%})"
 
 
 def replay(path, quick):
@@ -98,14 +96,12 @@ def replay(path, quick):
             1
         ].items():
             alerts[name] += found
-    hours = sum(snapshot.active for snapshots in held_out for snapshot in snapshots) / 3600
+    hours = sum(min(snapshot.active, IDLE_SECONDS) for snapshots in held_out for snapshot in snapshots) / 3600
     real = f" ({hours * stretch:,.0f} real ones)" if log.clock == "wall" else ""
     print(f"{path.name}: {len(held_out)} students, {hours:.0f} sped-up student-hours{real}")
     timer = min(TIMERS, key=lambda limit: abs(len(alerts[limit]) - len(alerts["errors"])))
     for title, found in (("error alerts", alerts["errors"]), (f"timer at {timer} s", alerts[timer])):
-        print(
-            f"  {title}: {len(found)}, {len(found) / hours:.2f} an hour, long fix after {long_fixes(found, calibration)}"
-        )
+        print(f"  {title}: {len(found)}, {len(found) / hours:.2f} an hour, then long: {long_fixes(found, calibration)}")
     causes = Counter(alert.cause for alert, _ in alerts["all"])
     print(f"  all alerts: {causes.total() / hours:.2f} an hour, {dict(causes)}")
 

@@ -39,14 +39,14 @@ def test_an_error_that_is_about_to_be_fixed_waits_but_not_for_ever():
     student.writes(BROKEN)
     student.watch.current.tracker.open[0].score = -4.0
     assert student.alarm.check(idle=200) is None
-    assert student.alarm.check(idle=480).cause == "error"
+    assert student.alarm.check(idle=360).cause == "error"
 
 
 def test_a_kind_that_takes_this_class_long_alerts_later():
-    student = Student(Calibration(typical=200))
+    student = Student(Calibration(typical=150))
     student.writes(BROKEN)
-    assert student.alarm.check(idle=300) is None
-    assert student.alarm.check(idle=400)
+    assert student.alarm.check(idle=250) is None
+    assert student.alarm.check(idle=310)
 
 
 def test_going_in_circles_is_said_in_plain_words_and_clears_with_the_fix():

@@ -38,10 +38,11 @@ def test_from_the_editor_to_the_queue_and_out_again(page, lab, tmp_path):
         uri = editor.open(folder / "sum.c", BROKEN)
         editor.errors(uri)
         editor.execute("unstuck.class.join", link=lab.link, name="Ada", place="B4", folder=folder.as_uri(), agreed=True)
+        page.wait_for_timeout(1500)  # the student looks at the error
         editor.replace(uri, "totl", "Total")
 
         card = page.locator("#queue .card")
-        expect(card).to_contain_text("same error for", timeout=PATIENCE)
+        expect(card).to_contain_text("Same error for", timeout=PATIENCE)
         expect(card).to_contain_text("B4")
         card.get_by_role("button", name="Claim").click()
         expect(card.locator(".edit .added")).to_contain_text("Total = 1;", timeout=PATIENCE)

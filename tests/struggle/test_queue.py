@@ -5,7 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import func, select, update
 
-from tests.classroom.setting import Lab
+from tests.classroom.setting import Lab, record
 from tests.struggle.typist import Typist, program
 from unstuck.classroom.alerts import marks
 from unstuck.classroom.alerts.lab import Labs
@@ -179,3 +179,20 @@ def test_an_abandoned_error_is_stored_as_unresolved(lab):
 def test_a_note_that_is_too_long_is_refused(lab):
     answer = lab.call(lab.student().token, "PUT", "/me/hand", json={"note": "x" * 501})
     assert (answer.status_code, queue(lab)) == (400, [])
+
+
+def test_a_student_who_is_being_helped_stays_though_they_stop_typing(lab):
+    ada = stuck(lab, "Ada", 9)
+    act(lab, lab.ta, ada.student, "claim")
+    ada.last_active(time.time() - 400)
+    assert [(item["claimer"], item["idle"] > 300) for item in queue(lab)] == [("Assistant", True)]
+
+
+def test_an_odd_upload_costs_nobody_their_alert(lab):
+    stuck(lab, "Ada")
+    odd, errors = lab.student("Odd"), [{"text": ""}, {"text": "\x00", "line": 10**6}]
+    overlapping = {"title": "", "edits": [[0, 3, "a"], [1, 2, "b"]]}
+    records = [record(code, compiled=False, errors=errors, active=400, repair=overlapping) for code in ("", "x", "\r")]
+    assert lab.sync(odd, *records, record("", reason="ran", run="error")).status_code == 200
+    assert sorted(names(lab)) == ["Ada", "Odd"]
+    assert lab.call(lab.ta, "GET", f"/alerts/students/{odd.student.id}").json()["fix"] is None

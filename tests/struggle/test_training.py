@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 
 from tests.classroom.setting import Lab
 from tests.struggle.typist import Typist, program
-from unstuck.classroom.alerts.installed import class_model, install, uninstall
+from unstuck.classroom.alerts.installed import class_model, install
 from unstuck.classroom.alerts.lab import Labs
 from unstuck.classroom.database import Database
 from unstuck.classroom.intake import Upload, store
@@ -35,7 +35,7 @@ from unstuck.training.fix_time.fitting import Recipe
 from unstuck.training.fix_time.messages import with_messages
 from unstuck.training.fix_time.metrics import roc_auc
 from unstuck.training.fix_time.network import FixTimeNetwork, Sizes
-from unstuck.training.fix_time.train import train
+from unstuck.training.fix_time.train import save_model, train
 from unstuck.training.fix_time.trees import Trees
 
 QUICK = Recipe(hidden=8, epochs=8, rate=1e-2, device="cpu")
@@ -91,7 +91,7 @@ def paper_model(encoder_folder):
 
 
 def unstuck(*arguments):
-    app = build({words: target for words, target in COMMANDS.items() if "fix-time" in words})
+    app = build({words: target for words, target in COMMANDS.items() if words.endswith(("fix-time", "-model"))})
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
 
 
@@ -207,8 +207,9 @@ def test_a_class_installs_only_a_better_model_and_scores_with_it(paper_model, tm
     with pytest.raises(UnstuckError, match="neither model was trained on"):
         install(lab.db, lab.id, paper_model, lesson().of({one for one in lesson().students if fold_of(one)}))
     assert class_model(lab.db, lab.id) is shipped_model()
-    new, old, _ = install(lab.db, lab.id, paper_model, lesson())
-    assert new > old
+    write_log(log := tmp_path / "log.zip", lesson().snapshots)
+    save_model(paper_model, tmp_path)
+    assert "Installed" in unstuck("class", "install-model", "CS1", tmp_path, log, "--database", tmp_path / "class.db")
     with pytest.raises(UnstuckError, match="Not installed: on"):
         install(lab.db, lab.id, shipped_model(), lesson())
 
@@ -223,7 +224,7 @@ def test_a_class_installs_only_a_better_model_and_scores_with_it(paper_model, tm
                 break
             time.sleep(0.05)
     assert scores[0] > 0 > scores[1]
-    assert uninstall(lab.db, lab.id)
+    assert "shipped model again" in unstuck("class", "remove-model", "CS1", "--database", tmp_path / "class.db")
     assert class_model(lab.db, lab.id, paper_model) is shipped_model()
     lab.db.close()
 

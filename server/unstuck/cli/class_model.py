@@ -6,10 +6,8 @@ from typing import Annotated
 
 import typer
 
-from unstuck.cli.classroom import DatabaseOption, open_database
+from unstuck.cli.classroom import ClassName, DatabaseOption, open_database
 from unstuck.cli.fix_time import completed, read_timeline
-
-ClassName = Annotated[str, typer.Argument(metavar="CLASS", help="The class's name or id.")]
 
 
 def install(

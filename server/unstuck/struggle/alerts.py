@@ -19,8 +19,8 @@ class Policy:
 
     flailing: float = 120.0  # on one error, with edits that go in circles
     stuck: float = 180.0  # on one error, if it is likely to last
-    worth_a_walk: float = 150.0  # the time still to go that counts as likely to last
-    overdue: float = 480.0  # on one error, whatever the model says
+    worth_a_walk: float = 120.0  # the time still to go that counts as likely to last
+    overdue: float = 360.0  # on one error, whatever the model says
     failing: float = 120.0  # from the first of the failed runs
     trial: float = 300.0
     rest: float = 120.0  # after an alert, before the same student can have another
@@ -158,5 +158,5 @@ def _circles(spell: Spell | None) -> list[str]:
         found.append(f"went back to earlier code {spell.undone.total()} times")
     line, edits = spell.busiest
     if edits >= 4:
-        found.append(f"changed line {line + 1} {edits} times")
+        found.append(f"{edits} edits to line {line + 1}")
     return found

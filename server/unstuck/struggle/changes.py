@@ -10,6 +10,8 @@ from unstuck.source.text import changed_runs
 from unstuck.source.tokens import words
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_COUNTED_CHARACTERS = 20_000  # the tokens of a larger edit are estimated from its length
+_TOKEN_LENGTH = 3
 _BACKSPACES = 3  # characters that a student may take back and still be writing on
 
 
@@ -47,9 +49,12 @@ def split_lines(code: str) -> list[str]:
 def compare(before: list[str], after: list[str]) -> Change:
     """Only the changed lines are tokenised, so a long file costs little more than a short one."""
     runs = tuple(changed_runs(before, after))
+    pieces = [("\n".join(before[start:end]), "\n".join(after[first:last])) for start, end, first, last in runs]
+    old_size, new_size = (sum(len(piece[side]) for piece in pieces) for side in (0, 1))
+    if old_size + new_size > _COUNTED_CHARACTERS:
+        return Change(runs, new_size // _TOKEN_LENGTH, old_size // _TOKEN_LENGTH)
     added = removed = 0
-    for start, end, new_start, new_end in runs:
-        old, new = words("\n".join(before[start:end])), words("\n".join(after[new_start:new_end]))
+    for old, new in (map(words, piece) for piece in pieces):
         for first, last, new_first, new_last in changed_runs(old, new):
             removed += last - first
             added += new_last - new_first

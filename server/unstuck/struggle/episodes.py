@@ -187,9 +187,8 @@ def _cost(episode: Episode, message: Message, change: Change | None) -> tuple[in
     if change is None:  # a log without code: the quoted line is all that says where the error went
         if message.source.strip() and message.source.split() == last.source.split():
             return (0 if same_words else 1), apart
-    elif apart and episode.line is not None and message.line is not None:
-        if change.distance(episode.line) == 0 == change.distance(message.line) and apart <= 3:
-            return (2 if same_words else 4), apart
+    elif 0 < apart <= 3 and change.distance(episode.line or 0) == 0 == change.distance(message.line or 0):
+        return (2 if same_words else 4), apart
     if apart == 0:
         return (0 if same_words else 3), 0
     if same_words and (apart == 1 or not is_syntax(episode.kind)):  # such as an unknown name, reported at its next use

@@ -50,7 +50,7 @@ class Watch:
         work.clock += self._passed(work.latest, snapshot)
         work.latest = snapshot
         # An editor that closes or reopens its other tabs says nothing about where the student is.
-        if self.current is None or snapshot.reason not in ("open", "close"):
+        if self.current is None or self.current.latest.reason == "close" or snapshot.reason not in ("open", "close"):
             self.current = work
         ended = self._step(work, snapshot)
         if snapshot.reason in ("run", "ran", "submit"):

@@ -1,6 +1,5 @@
 """What a teaching assistant reads on the way over: the code, the last edits, and the checked fix."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -44,8 +43,7 @@ def evidence(desk: Desk | None, now: float) -> Evidence:
     # A later snapshot of the same text, such as the one at a run, need not carry the fix again.
     for version in versions:
         if version.repair and (code := version.code) is not None and code == latest.code:
-            with suppress(ValueError):  # edits that overlap, which no editor of ours sends
-                fix = _diff(version.repair.title, 0.0, code, apply_edits(code, version.repair.edits))
+            fix = _diff(version.repair.title, 0.0, code, apply_edits(code, version.repair.edits))
     episode = first_obstacle(desk)
     line = episode.line + 1 if episode and episode.line is not None else None
     return Evidence(work.lines or [], line, edits[::-1], fix)

@@ -12,7 +12,6 @@ from sqlalchemy import delete, select
 
 from unstuck.classroom.alerts.tables import fix_time_models
 from unstuck.classroom.database import Database
-from unstuck.errors import UnstuckError
 from unstuck.history.snapshot import Snapshot
 from unstuck.struggle.episodes import Episode
 from unstuck.struggle.model import Model, shipped_model
@@ -91,7 +90,7 @@ class SlowScorer:
         try:
             for (episode, steps), value in zip(self._asked, answer.result().tolist(), strict=True):
                 episode.scored(value, steps)
-        except (ImportError, UnstuckError) as error:
+        except Exception as error:  # whatever stops the encoder must not stop the queue
             self.problem = f"This class's fix-time model cannot run here, so alerts go by time and edits alone: {error}"
             logging.getLogger(__name__).error(self.problem)
 

@@ -26,7 +26,7 @@ def episode_row(class_id: str, episode: Episode, last: Snapshot, model: Model) -
         "student_id": last.student,
         "key": hashlib.sha256(ascii(end).encode()).hexdigest()[:32],
         "class_id": class_id,
-        "kind": "".join(filter(str.isprintable, episode.kind[:100])),
+        "kind": episode.kind,
         "ended_at": last.time,
         "seconds": episode.seconds,
         "steps": episode.steps,

@@ -97,16 +97,16 @@ def first_obstacle(desk: Desk | None) -> Episode | None:
 
 
 def _student_item(member: Member, desk: Desk | None, mark: Mark, now: float) -> Item | None:
-    alert = desk.alert if desk and is_present(member, now) else None
-    if alert and mark.is_resolved(alert.since or 0.0, now):
+    alert = desk.alert if desk else None
+    since = (alert and alert.since) or 0.0
+    talking = member.state == "away" and mark.is_claimed(since, now)  # nobody types while they are being helped
+    if mark.is_resolved(since, now) or not (talking or is_present(member, now)):
         alert = None
     hand_at = mark.hand_at or 0.0
     here = member.state in ("active", "away", "paused") or (member.state == "gone" and now - hand_at < _AWAY_SECONDS)
     hand = here and mark.hand_is_up(now)
     if alert:
-        item = Item(
-            member.id, alert.cause, member.name, alert.since or 0.0, alert.seconds, alert.need, [*alert.reasons]
-        )
+        item = Item(member.id, alert.cause, member.name, since, alert.seconds, alert.need, [*alert.reasons])
         item.remaining = alert.remaining
     elif hand:
         item = Item(member.id, "hand", member.name, hand_at, now - hand_at, 0.0, [])

@@ -95,7 +95,7 @@ class Cases:
 def timeline(
     snapshots: Sequence[Snapshot], clock: Clock | None = None, rule: Rule | None = None, error: str | None = None
 ) -> Timeline:
-    """By default: active time for an editor's log, the wall clock for submissions, and attempts if there are no times."""
+    """By default: active time for an editor's log, the wall clock for submissions, attempts without times."""
     timed = any(one.time is not None or one.elapsed is not None or one.active is not None for one in snapshots)
     if clock is None:
         typed = any(one.active is not None or one.reason in ("edit", "pause") for one in snapshots)
@@ -116,10 +116,11 @@ def replay(log: Timeline, calibration: Calibration) -> Cases:
         work = watch.work_on(snapshot)
         if not work.steps or work.steps[-1].snapshot is not snapshot:
             continue
+        errors = {error.id for error in snapshot.errors} - {""}
         recent = tuple(step.snapshot for step in work.steps)
         for episode in work.tracker.open:
             if episode.last_report == work.tracker.step and log.wants(episode, work):
-                ids = () if episode.warning else tuple(message.id for message in episode.messages if message.id)
+                ids = tuple(message.id for message in episode.messages if message.id in errors)
                 cases.append(Case(snapshot.student, episode, episode.seconds, not episode.steps, ids, recent))
                 windows.append(watch.window(work, episode))
     return Cases(cases, np.array(windows, np.float32).reshape(-1, WINDOW, len(NAMES)))

@@ -39,7 +39,7 @@ def compare(log: Timeline, encoder: Embed | None, recipe: Recipe) -> dict[str, A
     if len(set(folds.tolist())) < FOLDS:
         raise UnstuckError(f"Too few students have errors to fill {FOLDS} folds: {len(set(students))}.")
     recent = [case.snapshots for case in cases.cases]
-    methods = {
+    methods: dict[str | int, tuple[Inputs, Recipe]] = {
         "Halstead": (embedded(recent, cases.windows, halstead), replace(recipe, hidden=None)),
         "syntax paths": (embedded(recent, cases.windows, syntax_paths), recipe),
     }
@@ -62,10 +62,10 @@ def compare(log: Timeline, encoder: Embed | None, recipe: Recipe) -> dict[str, A
             labels[test], taught = truth[test], np.where(folds == fold, np.float32(np.nan), truth)
             methods[PROCESS] = Inputs(windows), replace(recipe, hidden=None)
             aside = split(taught, students, recipe.seed) == 0
-            shorter = {
+            shorter: dict[str | int, tuple[Inputs, Recipe]] = {
                 length: (methods[main][0].with_history(length), methods[main][1]) for length in range(WINDOW - 1)
             }
-            for name, (inputs, settings) in (*methods.items(), *shorter.items()):
+            for name, (inputs, settings) in (methods | shorter).items():
                 network = fit(inputs, taught, aside, settings)
                 chances[name][test] = expit(predict(network, inputs, test))
                 if name == main:

@@ -27,8 +27,8 @@ class Encoder:
         self.name = str(Path(name).resolve()) if Path(name).is_dir() else name
         self._device = choose_device(device)
         self._cache = data_folder() / "embeddings-1.sqlite3" if cache else None
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call, unused-ignore]
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call, unused-ignore]
         try:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             network = transformers.AutoModel.from_pretrained(name, trust_remote_code=False)

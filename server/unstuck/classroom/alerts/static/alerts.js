@@ -33,8 +33,8 @@ function sectionOf(item) {
 function actionsOf(item) {
   const done = ["resolve", item.cause === "room" ? "Explained" : "Resolve"];
   return {
-    waiting: [["claim", "Claim"], ["snooze", "Snooze 5 min"], done],
-    mine: [done, ["snooze", "Snooze 5 min"], ["release", "Put back"]],
+    waiting: [["claim", "Claim"], ["snooze", "Snooze"], done],
+    mine: [done, ["snooze", "Snooze"], ["release", "Put back"]],
     claimed: [["release", "Put back"], done],
     snoozed: [["release", "Wake now"], done],
   }[sectionOf(item)];
@@ -60,7 +60,7 @@ function createCard(id) {
   const parts = {};
   for (const name of ["head", "why", "what", "seats", "actions", "evidence"]) parts[name] = el("div", { className: name });
   const details = el("details", {}, el("summary", {}, "Code, last edits and fix"), parts.evidence);
-  const root = el("li", { className: "card", "data-id": id }, parts.head, parts.why, parts.what, parts.seats, details, parts.actions);
+  const root = el("li", { className: "card", "data-id": id }, parts.head, parts.why, parts.what, parts.seats, parts.actions, details);
   const card = { root, parts, details, shown: {}, item: null };
   details.addEventListener("toggle", () => loadEvidence(card));
   return card;
@@ -85,9 +85,13 @@ function updateCard(card, item) {
     item.idle && [`idle ${minutes(item.idle)}`, ""],
   ].filter(Boolean);
   fill(card, "head", [item.name, item.place, badges, minutes(item.seconds)], () => [
-    el("h3", {}, item.name),
-    item.place && el("span", { className: "place" }, place(item.place)),
-    ...badges.map(([text, tone]) => el("span", { className: `badge ${tone}` }, text)),
+    el(
+      "div",
+      {},
+      el("h3", {}, item.name),
+      item.place && el("span", { className: "place" }, place(item.place)),
+      badges.map(([text, tone]) => el("span", { className: `badge ${tone}` }, text)),
+    ),
     el("span", { className: "time" }, minutes(item.seconds)),
   ]);
 

@@ -1,11 +1,13 @@
 // A student's code, last edits and checked fix. All of it reaches the page as text.
 
-import { ago, el } from "/static/shell.js";
+import { el } from "/static/shell.js";
 
 /** An explanation, with its `backticks` shown as code. */
 export function prose(text) {
   return text.split("`").map((piece, index) => (index % 2 ? el("code", {}, piece) : piece));
 }
+
+const clock = (age) => new Date(Date.now() - 1000 * age).toLocaleTimeString();
 
 function listing(rows, className = "") {
   const tones = { "+": "added", "-": "removed", ">": "marked", " ": "" };
@@ -29,7 +31,7 @@ export function showEvidence(holder, { lines, line, edits, fix }, whose, path) {
       {},
       fix && el("div", { className: "fix" }, el("h4", {}, "Checked fix: ", prose(fix.title)), diff(fix)),
       edits.map((edit, index) =>
-        el("div", { className: "edit" }, el("h4", {}, `${index ? "Before that" : "Last edit"}, ${ago(edit.age)} ago`), diff(edit)),
+        el("div", { className: "edit" }, el("h4", {}, `${index ? "Before that" : "Last edit"}, at ${clock(edit.age)}`), diff(edit)),
       ),
     ),
   );
