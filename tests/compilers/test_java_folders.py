@@ -127,7 +127,7 @@ def test_running_needs_what_only_the_bodies_name(folder):
 def test_an_outline_keeps_all_but_the_bodies():
     source = "class A { int[] a = {1}; A(int n) throws E { x(); } record R(int n) { int f() { { } } } }"
     assert (
-        outline(source)
+        outline(None, source)
         == "class A { int[] a = {1}; A(int n) throws E { throw null; } record R(int n) { int f() { throw null; } } }"
     )
 

@@ -103,6 +103,16 @@ def test_cancelling_stops_the_compiler(tmp_path):
 
 
 @posix
+def test_closing_stops_a_check_that_is_under_way(tmp_path):
+    compiler, before = hung_compiler(tmp_path), children()
+    compiler.describe()
+    Timer(1, compiler.close).start()
+    with pytest.raises(CompilerError, match="was stopped early"):
+        compiler.check(FINE_C)
+    assert children() == before
+
+
+@posix
 def test_a_greedy_compiler_is_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(process, "MEMORY_LIMIT", 100_000_000)
     greedy = (

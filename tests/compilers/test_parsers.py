@@ -54,7 +54,7 @@ def test_windows_paths_and_line_ends():
 @quick
 @given(jumble("f", "(", ")", "{", "}", ";", " int ", " static ", "\n#if ", "\n#endif\n", "\n#", "\n"))
 def test_c_functions(text):
-    found = functions_in(text)
+    found = functions_in(None, text)
     for name, token in (found.defined | found.called).items():
         assert text[token.start : token.end] == name
 
@@ -65,4 +65,4 @@ def test_java_sources(text):
     document = Document(text, "java", Path("/no-such-course/a/A.java"))
     assert java_project.source_root(document).name in ("a", "no-such-course", "")
     assert java_project.needed_outlines(document) == {}
-    assert outline(outline(text)) == outline(text)
+    assert outline(None, outline(None, text)) == outline(None, text)

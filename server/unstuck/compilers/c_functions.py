@@ -1,9 +1,8 @@
 """Which functions a C file defines, declares and calls, read from its tokens."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from unstuck.compilers.neighbours import MOST_FILES
+from unstuck.compilers.neighbours import remembered
 from unstuck.source.tokens import Token, tokenize
 
 
@@ -24,7 +23,7 @@ class Functions:
         return self.defined.keys() - self.static
 
 
-@lru_cache(maxsize=MOST_FILES)
+@remembered
 def functions_in(text: str) -> Functions:
     return read_functions(tokenize(text, "c"))
 

@@ -43,6 +43,7 @@ class CCompiler:
         self._names = [command] if command else ["gcc", "clang", "cc"]
         self._lock = Lock()
         self._waiting: list[tuple[Command, process.Running]] = []
+        self._working: set[process.Running] = set()
         self._latest = Document("", "c")
         self._in_library = lru_cache(maxsize=1024)(self._ask_linker)
 
@@ -103,16 +104,24 @@ class CCompiler:
         with self._lock:
             while self._waiting:
                 process.kill(self._waiting.pop()[1])
+        for running in list(self._working):
+            process.interrupt(running)
 
     def _compile(
         self, document: Document, cancel: Event | None, quick: bool, before: Sequence[str] = ()
     ) -> list[Diagnostic]:
         with c_project.overlay(document) as overlay:
             running = self._start(self._command(document, quick, overlay, before))
-            output = process.finish(running, document.text, cancel)
+            self._working.add(running)
+            try:
+                output = process.finish(running, document.text, cancel)
+            finally:
+                self._working.discard(running)
         status = running.returncode if len(output.encode()) < process.OUTPUT_LIMIT else 0
         if status and _OUT_OF_MEMORY.search(output[-2000:]):
             raise CompilerError(process.OUT_OF_MEMORY)
+        if status == -9:
+            raise CompilerError("The compiler was stopped early, by the system or because Unstuck is closing.")
         if status not in (0, 1) or (status and _CRASH.search(output)):
             raise CompilerError("The compiler crashed on this file. Is something nested thousands of levels deep?")
         found = gcc_output.parse(output, document, overlay.original)

@@ -1,14 +1,12 @@
 """A Java file cut down to what other files can see of it."""
 
-from functools import lru_cache
-
-from unstuck.compilers.neighbours import MOST_FILES
+from unstuck.compilers.neighbours import remembered
 from unstuck.source.tokens import tokenize
 
 _TYPE_WORDS = ("class", "interface", "enum", "record", "new")
 
 
-@lru_cache(maxsize=MOST_FILES)
+@remembered
 def outline(text: str) -> str:
     """Empties each method, so that javac spends no time on it and a half-written one spoils nothing else."""
     tokens = tokenize(text, "java")

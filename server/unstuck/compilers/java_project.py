@@ -4,7 +4,7 @@ import os
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ class _Source(NamedTuple):
 def source_root(document: Document) -> Path | None:
     if document.path is None:
         return None
-    folder, package = document.path.absolute().parent, _source(document.text).package
+    folder, package = document.path.absolute().parent, _source(document.path.absolute(), document.text).package
     return folder.parents[len(package) - 1] if package and folder.parts[-len(package) :] == package else folder
 
 
@@ -62,7 +62,7 @@ def jars(document: Document) -> list[Path]:
 
 def needed_sources(document: Document) -> dict[Path, str]:
     """The files that this one names, and those that they name in turn."""
-    return _reachable(document, str)
+    return _reachable(document, lambda path, text: text)
 
 
 def needed_outlines(document: Document) -> dict[Path, str]:
@@ -70,23 +70,24 @@ def needed_outlines(document: Document) -> dict[Path, str]:
     return _reachable(document, outline)
 
 
-def _reachable(document: Document, trim: Callable[[str], str]) -> dict[Path, str]:
+def _reachable(document: Document, trim: Callable[[Path, str], str]) -> dict[Path, str]:
     if (root := source_root(document)) is None or document.path is None:
         return {}
     own, roots = document.path.absolute(), _roots(root)
     homes = cache(lambda folder: _homes(document, folder))
-    found, pending = {own: document.text}, [own]
-    taken = {(_source(document.text).package, name) for name in _source(document.text).classes}
+    start = _source(own, document.text)
+    found, pending = {own: document.text}, [(own, start)]
+    taken = {(start.package, name) for name in start.classes}
     while pending and len(found) < neighbours.MOST_FILES:
-        path = pending.pop()
-        source = _source(found[path])
+        path, source = pending.pop()
         for folder in dict.fromkeys((path.parent, *_packages(roots, source))):
             for name in sorted(source.names & homes(folder).keys()):
                 other, text = homes(folder)[name]
-                if other not in found and (_source(text).package, name) not in taken:
-                    found[other] = trim(text)
-                    taken.update((_source(text).package, each) for each in _source(text).classes)
-                    pending.append(other)
+                whole = _source(other, text)
+                if other not in found and (whole.package, name) not in taken:
+                    found[other] = trim(other, text)
+                    taken.update((whole.package, each) for each in whole.classes)
+                    pending.append((other, _trimmed_source(other, found[other])))
     del found[own]
     return found
 
@@ -114,14 +115,13 @@ def _homes(document: Document, folder: Path) -> dict[str, tuple[Path, str]]:
     }
     owners: dict[str, list[Path]] = {}
     for path, text in texts.items():
-        for name in _source(text).classes:
+        for name in _source(path, text).classes:
             owners.setdefault(name, []).append(path)
     homes = {name: paths[0] for name, paths in owners.items() if len(paths) == 1} | {path.stem: path for path in texts}
     return {name: (path, texts[path]) for name, path in homes.items()}
 
 
-@lru_cache(maxsize=2 * neighbours.MOST_FILES)
-def _source(text: str) -> _Source:
+def _read_source(text: str) -> _Source:
     code = _NOT_CODE.sub(" ", text)
     package = _PACKAGE.search(code)
     classes, depth = set(), 0
@@ -133,3 +133,6 @@ def _source(text: str) -> _Source:
     qualifiers = frozenset(parts[:length] for parts in dotted for length in range(1, len(parts)))
     parts = tuple(filter(None, package[1].split("."))) if package else ()
     return _Source(parts, frozenset(classes), frozenset(re.findall(r"[\w$]+", code)), qualifiers)
+
+
+_source, _trimmed_source = neighbours.remembered(_read_source), neighbours.remembered(_read_source)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import starmap
 from pathlib import Path
 
 from rapidfuzz.distance import OSA
@@ -67,10 +68,12 @@ class _Program:
         """Functions with a prototype that this program must define. A file without `main` may be given them later."""
         if not self._has_main:
             return set()
-        return self.own.declared.union(*(functions_in(self._included[header]).declared for header in self._twins))
+        return self.own.declared.union(
+            *(functions_in(header, self._included[header]).declared for header in self._twins)
+        )
 
     def supplies(self, name: str) -> bool:
-        for included in map(functions_in, self._included.values()):
+        for included in starmap(functions_in, self._included.items()):
             if name in included.defined or name in included.unsure:
                 return True
         if name in self.own.unsure or any(name in other.exported or name in other.unsure for other in self._others):
@@ -103,13 +106,13 @@ class _Program:
             if (source := header.with_suffix(".c")) not in (self._path, *self._included)
         }
         texts = {header: neighbours.read(self._document, source) for header, source in sources.items()}
-        return {header: functions_in(text) for header, text in texts.items() if text is not None}
+        return {header: functions_in(sources[header], text) for header, text in texts.items() if text is not None}
 
     @cached_property
     def _others(self) -> list[Functions]:
         """Beside a file with `main`, another file with `main` is another program."""
-        texts = (neighbours.read(self._document, path) for path in self._files(".c") if path != self._path)
-        others = (functions_in(text) for text in texts if text)
+        paths = (path for path in self._files(".c") if path != self._path)
+        others = (functions_in(path, text) for path in paths if (text := neighbours.read(self._document, path)))
         return [other for other in others if not (self._has_main and "main" in other.defined)]
 
     def _files(self, *suffixes: str) -> list[Path]:

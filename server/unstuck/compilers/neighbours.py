@@ -2,13 +2,16 @@
 
 import os
 import stat
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from unstuck.compilers.process import SIZE_LIMIT
 from unstuck.source.document import Document
 
+T = TypeVar("T")
 MOST_FILES = 500
 _MOST_ENTRIES = 5000
 _LARGEST_KEPT = 100_000
@@ -33,6 +36,20 @@ def saved(path: Path) -> str | None:
 @lru_cache(maxsize=MOST_FILES)
 def _read_once(path: Path, modified: int, size: int) -> str:
     return path.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def remembered(work: Callable[[str], T]) -> Callable[[Path | None, str], T]:
+    """Caches work on a file's text. Only each file's latest text is kept, so typing does not fill the memory."""
+    slots = lru_cache(maxsize=MOST_FILES)(lambda path: dict[str, T]())
+
+    def latest(path: Path | None, text: str) -> T:
+        slot = slots(path)
+        if (result := slot.get(text)) is None:
+            slot.clear()
+            result = slot[text] = work(text)
+        return result
+
+    return latest
 
 
 def listing(document: Document, folder: Path, *suffixes: str) -> list[Path]:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from threading import Event, Thread
 
 from unstuck.compilers.diagnostic import Cancelled, CompilerError, stop_if
@@ -17,7 +18,7 @@ MEMORY_LIMIT = 1_000_000_000
 OUTPUT_LIMIT = 8_000_000
 SIZE_LIMIT = 2_000_000
 _GLANCE_SECONDS = 0.02
-_WEIGH_AFTER_SECONDS = 0.2
+_GLANCES_PER_WEIGHING = 8
 OUT_OF_MEMORY = (
     f"The compiler needed more than {MEMORY_LIMIT // 10**6:,} MB for this file, so it was stopped. "
     "Look for macros that expand without end, or an #include of something that is not a header."
@@ -95,7 +96,7 @@ def watched(running: Running, seconds: float, cancel: Event | None = None) -> It
     done, verdict = Event(), list[Exception]()
 
     def watch() -> None:
-        began = time.monotonic()
+        began, glances = time.monotonic(), count(1)
         while not verdict and not done.wait(_GLANCE_SECONDS):
             elapsed = time.monotonic() - began
             if cancel is not None and cancel.is_set():
@@ -104,10 +105,10 @@ def watched(running: Running, seconds: float, cancel: Event | None = None) -> It
                 verdict.append(
                     CompilerError(f"The compiler did not finish within {seconds:.0f} seconds, so it was stopped.")
                 )
-            elif elapsed > _WEIGH_AFTER_SECONDS and _memory(running) > MEMORY_LIMIT:
+            elif next(glances) % _GLANCES_PER_WEIGHING == 0 and _memory(running) > MEMORY_LIMIT:
                 verdict.append(CompilerError(OUT_OF_MEMORY))
         if verdict:
-            _signal(running)
+            interrupt(running)
 
     Thread(target=watch, name="watch-compiler", daemon=True).start()
     try:
@@ -120,7 +121,7 @@ def watched(running: Running, seconds: float, cancel: Event | None = None) -> It
 
 def kill(running: Running) -> None:
     """End a program and all that it started, and release its pipes."""
-    _signal(running)
+    interrupt(running)
     for stream in (running.stdin, running.stdout):
         if stream:
             with contextlib.suppress(OSError):
@@ -128,7 +129,8 @@ def kill(running: Running) -> None:
     running.wait()
 
 
-def _signal(running: Running) -> None:
+def interrupt(running: Running) -> None:
+    """End a program that another thread is reading from, and leave the tidying to that thread."""
     if running.returncode is not None:
         return
     if sys.platform == "win32":

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from unstuck.compilers.diagnostic import Diagnostic
 from unstuck.explain.catalogue import Advice, Catalogue, Site
-from unstuck.explain.causes import Causes
+from unstuck.explain.causes import Causes, tie_echoes
 from unstuck.explain.code import Code
 from unstuck.explain.problem import Problem
 from unstuck.explain.shared.slips import Slip
@@ -28,7 +28,7 @@ def assemble(
             place = None
         cause = causes.record(index, site, advice)
         problems[index] = Problem(site.diagnostic, site.kind, advice.text, cause, place, advice.suggestions)
-    return _with_slips([problems[index] for index in sorted(problems)], slips)
+    return tie_echoes(code, _with_slips([problems[index] for index in sorted(problems)], slips))
 
 
 def _in_included_file(site: Site) -> Advice | None:

@@ -1,11 +1,21 @@
 """Decides which errors only follow from an earlier one."""
 
+from dataclasses import replace
+
 from unstuck.explain.catalogue import Advice, Site
 from unstuck.explain.code import PRIMITIVES, Code
+from unstuck.explain.problem import Problem
 
 _MISSING_NAMES = ("undeclared-name", "unknown-type", "undeclared-function", "undefined-function", "unknown-package")
 _LOST_ITS_PLACE = ("unfinished-file", "missing-closing-brace", "outside-class", "outside-function")
 _LONGEST_DECLARATION = 200
+_ECHOES = {
+    "uninitialized-variable": ("scanf-without-address", "format-mismatch"),
+    "pointer-comparison": ("string-comparison",),
+    "always-true": ("string-comparison", "assignment-in-condition"),
+    "misleading-indentation": ("empty-body",),
+}
+"""Warnings that a slip on the same line sets off as well."""
 
 
 class Causes:
@@ -113,3 +123,23 @@ class Causes:
             )
             if declares or token == first + 1 or (token == site.at and not code.starts_line(token)):
                 self._lost_names.setdefault((code[token], function), index)
+
+
+def tie_echoes(code: Code, problems: list[Problem]) -> list[Problem]:
+    line_of = code.document.lines.line_of
+    slips = {
+        (problem.kind, line_of(problem.diagnostic.start)): index
+        for index, problem in enumerate(problems)
+        if problem.cause is None and problem.suggestions
+    }
+    moved: dict[int | None, int] = {}
+    for index, problem in enumerate(problems):
+        for kind in _ECHOES.get(problem.kind, ()):
+            if problem.cause is None and (slip := slips.get((kind, line_of(problem.diagnostic.start)))) is not None:
+                moved[index] = slip
+    return [
+        replace(problem, cause=cause, explanation=problems[cause].explanation, place=None)
+        if (cause := moved.get(index, moved.get(problem.cause))) is not None
+        else problem
+        for index, problem in enumerate(problems)
+    ]

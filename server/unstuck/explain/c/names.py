@@ -180,6 +180,8 @@ def missing_include(site: Site) -> Advice | None:
 @mistake(*_UNKNOWN, example="int total = 0;\nTotal = 1;")
 def misspelt_name(site: Site) -> str | None:
     name, called = site["name"], site.kind.endswith("function")
+    if len(name) == 1 and site.code[site.code.statement_start(site.at)] == "char":
+        return None
     own = names_in_scope(site, name, function=called)
     if site.kind == "unknown-type":
         own = [other for other in own if site.code.declared[other][0].kind == "type"]
@@ -250,6 +252,10 @@ def never_declared(site: Site) -> str | None:
         and name not in ("time", "free", "floor", "round")
     ):
         return f"`{name}` is a function from `{NAMES[name]}`, so it needs that header and `(...)` after it."
+    if name + code[at + 1] == "sizeof":
+        return "`sizeof` is one word, with no space in it."
+    if len(name) == 1 and name.isupper() and code[at - 1] == "=" and code[code.statement_start(at)] == "char":
+        return f"`{name}` has not been declared. For the letter itself, use single quotes: `'{name}'`."
     if code[at + 1] == "[":
         how = (
             "Declare the array with a type and a size first, such as "
@@ -260,7 +266,9 @@ def never_declared(site: Site) -> str | None:
     elif code[at - 1] == "(" and code[at - 2] in ("printf", "puts") and code[at + 1] != ",":
         how = "If this is text to print, put it in double quotes."
     elif name.isupper() and len(name) > 1 and code[at + 1] != "=" and code[at - 1] != "&":
-        how = f"If it is a constant, give it a value at the top of the file with `#define {name} ...`."
+        how = f"Check its spelling; a constant needs `#define {name} ...` at the top of the file."
+    elif code[at + 1] + code[at + 2] == "=(" and code[at + 4] == "*":
+        how = f"Declare it with a type before it is used, such as `{code[at + 3]} *{name};`."
     elif name in ("o", "O") and code[at + 1] != "=":
         how = "This is the letter; zero is the digit `0`."
     elif len(name) > 1 and (

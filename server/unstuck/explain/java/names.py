@@ -11,6 +11,7 @@ from unstuck.explain.shared.names import (
     out_of_scope,
     top_of_file,
 )
+from unstuck.explain.shared.types import node_between, type_of
 
 mistake = Mistakes()
 _PACKAGES = {
@@ -106,7 +107,11 @@ def _receiver(code: Code, name: int) -> str:
 
 
 def _is_type(code: Code, name: int) -> bool:
-    declares = code.kind(name + 1) == "name" or code[name + 1] + code[name + 2] == "[]" or code[name - 1] == "new"
+    declares = (
+        code.kind(name + 1) == "name"
+        or code[name + 1] + code[name + 2] == "[]"
+        or code[name - 1] in ("new", "extends", "implements", "throws")
+    )
     return declares or (code[name][:1].isupper() and not code[name].isupper() and code[name + 1] in (".", "<", ">"))
 
 
@@ -226,11 +231,15 @@ def never_declared(site: Site) -> str | None:
     if whole := _receiver(code, index):
         if code[code.statement_start(index)] == "import":
             return f"There is no class `{name}` in `{whole}`. Check its spelling and capitals."
+        if site["of"].endswith("[]"):
+            return f"`{whole}` is a whole array, which has no `{name}`. Pick one element first, as in `{whole}[0]`."
         holder = f"`{whole}` is {article(site['of'])}, which" if site["of"] not in ("", whole) else f"`{whole}`"
         holder = "This class" if whole == "this" else holder
         return (
             f"{holder} has no {'method' if called else 'field'} called `{name}`. Check its spelling against the class."
         )
+    if code[index - 1] == "new" and name[0].islower():
+        return f"After `new` comes a type, such as `int` or a class, and `{name}` is not one."
     if site["sort"] == "class" or (_is_type(code, index) and not called):
         return (
             f"No class called `{name}` is known here. "
@@ -251,10 +260,13 @@ def never_declared(site: Site) -> str | None:
             f"This class has no method called `{name}`. "
             "Check its spelling; a method of another class needs an object or class name in front."
         )
+    if name[0].isupper() and not name.isupper() and code[index + 1] != "=":
+        return f"`{name}` is used as a variable, but none has that name. If it is a class, use one of its objects here."
+    assigned = code[index + 1] == "=" and type_of(code, node_between(code, index + 2, code.expression_end(index + 2)))
     how = (
-        f"write `for (int {name} = ...`"
-        if code[index - 2] == "for"
-        else f"give it a type where it is first used, such as `int {name}`"
+        f"declare it with its type: `{assigned} {name} = ...`"
+        if assigned
+        else "declare it with a type before this line"
     )
     return f"`{name}` has not been declared here. Check its spelling, or {how}.{in_another_function(site, name)}"
 

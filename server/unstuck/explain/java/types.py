@@ -56,8 +56,10 @@ MESSAGES = (
     message(
         "incompatible-types",
         r"(?:incompatible|inconvertible) types(?:: (?P<given>[^\n]+) cannot be converted to (?P<wanted>[^\n]+))?",
-        says="The type of this value is not the one that is needed here. "
-        "Compare it with the declaration of the variable or method.",
+        says=(
+            "`{expression}` does not have the type that is needed here. Compare it with the declaration.",
+            "This value does not have the type that is needed here. Compare it with the declaration.",
+        ),
         example="Object c = () -> 1;",
     ),
     message(

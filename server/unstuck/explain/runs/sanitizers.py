@@ -12,8 +12,10 @@ _LIBRARY = re.compile(
 )
 _UNDEFINED = re.compile(r"([^\n:]+(?::[\\/][^\n:]+)?):(\d+):\d+: runtime error: (.*)")
 _ADDRESS = re.compile(r"ERROR: AddressSanitizer: (.*)")
+# A copy that runs on into the next variable is said to "partially underflow" that one.
 _VARIABLE = re.compile(
-    r"'(\w+)'(?: \(line \d+\))? <== Memory access at offset \d+ (?!partially under)|of global variable '(\w+)'"
+    r"'(\w+)'(?: \(line \d+\))?(?: <== Memory access at offset \d+ (?!partially under)|\n.*partially underflows)"
+    r"|of global variable '(\w+)'"
 )
 
 NULL_POINTER = "The program used a pointer that is `NULL`, so it points to nothing."

@@ -31,6 +31,11 @@ def misspelt_operator(site: Site) -> str | None:
         if code.kind(index) != "punct" or code.kind(index + 1) != "punct" or not code.ends_value(index - 1):
             continue
         if pair in _MEANT and not (pair == "<>" and code[index - 2] == "new"):
+            if pair == "%%":
+                return (
+                    "`%` gives a remainder, not a percentage, and is written once. "
+                    "For 10% of a value, write `0.10 * value`."
+                )
             return f"There is no `{pair}` operator. Write `{_MEANT[pair]}`."
         if pair in _TWO_SIGNS:
             return f"`{pair}` is one operator, so it has no space inside it."
@@ -176,6 +181,8 @@ def unclosed_bracket(site: Site) -> Advice | None:
 def missing_value(site: Site) -> Advice | str | None:
     code, at = site.code, site.at
     before, here = code[at - 1], code[at]
+    if "*/" in (before + here, here + code[at + 1]) and code.touches(at - (before == "*")):
+        return "This `*/` ends a comment, but none is open. Comments do not nest: the first `*/` has already ended it."
     if here == "''":
         return "`''` holds no character. A space is `' '`."
     if code.kind(at) != "punct" or here in ("(", "{", "++", "--", "!", "-", "+", "~"):
@@ -185,6 +192,11 @@ def missing_value(site: Site) -> Advice | str | None:
     if before == "," and here in (")", ",", ";", "]"):
         text = f"Nothing follows the `,` after `{code[at - 2]}`. Remove that `,`, or add what is missing."
         return Advice(text, site.mark(at - 1, "This `,` has nothing after it"))
+    if here == "%" and before == "," and site["called"].endswith(("scanf", "printf")):
+        sign = "Write `&` instead" if site["called"].endswith("scanf") else "Leave it out"
+        return f"`%` belongs only inside the format. {sign} before `{site['right']}`."
+    if before + here == ".," or (before + here == ".)" and code.kind(at - 2) == "string"):
+        return f"The `.` after `{code.quote(at - 2, at - 2)}` does not belong here. Remove it."
     if here == "%" and before in ("(", ",") and code.kind(at + 1) == "name":
         return f'A format goes inside double quotes, as in `"%{code[at + 1]}"`.'
     if before in ASSIGNMENTS - {"="} and here == "=" and code.touches(at - 1):
@@ -202,7 +214,10 @@ def missing_value(site: Site) -> Advice | str | None:
         text = f"`{before}` needs a value after it, but `{here}` comes next. Add the value, or remove the `{before}`."
         return Advice(text, site.mark(at - 1, "A value is missing after this"))
     if before == "." and code.ends_value(at - 2):
-        return f"A name must follow the `.` after `{code.quote(at - 2, at - 2)}`. Add it, or remove the `.`."
+        return (
+            f"A name must follow the `.` after `{code.quote(code.operand_start(at - 2), at - 2)}`. "
+            "Add it, or remove the `.`."
+        )
     if (here in OPERATORS or here in ASSIGNMENTS or here in (",", ".")) and before in ("(", ",", "[", ";", "{", "}"):
         return f"`{here}` needs a value before it. Add the value, or remove the `{here}`."
     return None

@@ -1,5 +1,7 @@
 """The part in parentheses after `if`, `while`, `for` and `switch`, and the keywords themselves."""
 
+import re
+
 from rapidfuzz.distance import OSA
 
 from unstuck.explain.catalogue import ANY, SYNTAX, Advice, Mistakes, Site
@@ -72,6 +74,18 @@ def misspelt_keyword(site: Site) -> Advice | None:
     return None
 
 
+@mistake("undeclared-name", "unknown-type", example="intc = 3;")
+def keyword_joined_to_name(site: Site) -> Advice | None:
+    code, at = site.code, site.at
+    found = re.fullmatch(r"(int|float|double|char|return)(\w+)", code[at])
+    if found is None or code[at - 1] not in (";", "{", "}") or code.uses[found[0]] > 1 or code[at + 1] == "(":
+        return None
+    if not (code.uses[found[2]] or len(found[2]) == 1):
+        return None
+    text = f"`{found[0]}` is read as one name. Put a space in it: `{found[1]} {found[2]}`."
+    return Advice(text, reach=code.end(code.on_line(site.line)[-1]))
+
+
 @mistake(SYNTAX, "not-assignable", example="if (a > b) a = 1;\nelse (a < b) { a = 2; }")
 def condition_after_else(site: Site) -> Advice | None:
     code = site.code
@@ -141,6 +155,17 @@ def for_header_parts(site: Site) -> Advice | None:
     for_each = semicolons == 0 and inside.count(":") == 1 and "class" in KEYWORDS[code.document.language]
     if semicolons == 2 or for_each:
         return None
+    closer = code.partner[opener]
+    if (
+        semicolons < 2
+        and any(code[index] == ")" and index not in code.partner for index in range(closer + 2, closer + 20))
+        and code[closer + 1] != "{"
+    ):
+        text = (
+            f"The `)` after `{code[closer - 1]}` closes the parentheses of this `for` too early. "
+            "Remove it, or add its `(`."
+        )
+        return Advice(text, reach=_through_next_block(code, closer))
     wrong = next((sign for sign in (":", ",") if sign in inside), None)
     if semicolons > 2:
         trouble = f"This one has {semicolons}: " + (

@@ -70,6 +70,9 @@ def missing_semicolon(site: Site) -> Advice | None:
         return None
     if not (wanted and (code.starts_line(site.at) or code.kind(site.at) != "punct" or code[site.at] in ("{", "}"))):
         return None
+    if code.kind(last) == "name" and code[last - 1] in (";", "{", "}"):
+        text = f"`{code[last]}` alone is not a statement. Finish it and end it with `;`, or remove it."
+        return Advice(text, site.mark(last, "This is not finished"))
     statement = code.statement_before(site.at) if code[last] != "}" else ""
     where = f"`{statement}`" if statement else f"the `{code[last]}` on line {code.line(last)}"
     return Advice(f"A `;` is missing after {where}.", site.mark(last, "The `;` belongs after this"))
@@ -79,7 +82,7 @@ def missing_semicolon(site: Site) -> Advice | None:
 def missing_body(site: Site) -> Advice | None:
     code, at = site.code, site.at
     word = code.partner.get(at - 1, at) - 1
-    if code[at] != "}" or code[word] not in (*CONTROL, "else"):
+    if code[at] not in ("}", "else") or code[word] not in (*CONTROL, "else"):
         return None
     text = (
         f"The `{code[word]}` on line {code.line(word)} has nothing to run. Give it a statement, or a block in `{{ }}`."
@@ -92,7 +95,7 @@ def cannot_start_statement(site: Site) -> str | None:
     if (
         site.code[site.at - 1] in (";", "{", "}")
         and site.code[site.code.parent(site.at)] == "{"
-        and site["here"] != "}"
+        and site["here"] not in ("}", "return")
     ):
         return f"A statement cannot start with `{site['here']}`. Remove it, or check the code just before it."
     return None
