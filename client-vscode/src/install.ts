@@ -80,6 +80,8 @@ async function install(
     if (!(await succeeds([pythonIn(folder), ...pip, wheel], cwd, onOutput))) {
       throw new SetupError("Unstuck's libraries could not be installed. This step needs the internet and 250 MB of disk.");
     }
+    // An update gets a new environment, so these 20 MB are never needed again.
+    await succeeds([pythonIn(folder), "-I", "-m", "pip", "uninstall", "--yes", "pip", "setuptools"], cwd);
     await fs.writeFile(path.join(folder, "ready"), "");
     return folder;
   } catch (error) {

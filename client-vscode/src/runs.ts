@@ -1,4 +1,5 @@
 // The Run command, and runs from terminals, tasks and debuggers. The server says what to start and what it meant.
+import * as os from "node:os";
 import * as vscode from "vscode";
 import { currentFile, requireFile } from "./editors";
 import { plain } from "./messages";
@@ -39,7 +40,9 @@ export async function run(server: Server): Promise<void> {
 
 /** A task, because its terminal takes input, needs no shell quoting, and stays open afterwards. */
 export async function startTask(title: string, [program = "", ...args]: string[], id?: number): Promise<void> {
-  const execution = new vscode.ProcessExecution(program, args);
+  // Without a folder to start in, a task fails in a window that has only a file open.
+  const cwd = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? os.homedir();
+  const execution = new vscode.ProcessExecution(program, args, { cwd });
   const task = new vscode.Task({ type: "unstuck", run: id }, vscode.TaskScope.Workspace, title, "Unstuck", execution, []);
   task.presentationOptions = { focus: true, echo: false, clear: true, showReuseMessage: false };
   await vscode.tasks.executeTask(task);

@@ -12,7 +12,6 @@ from tests.editor.programs import GOOD_C, MISSPELT_C
 from tests.editor.tools import ROOT, package_extension
 from tests.editor.vscode import stand_in_for_cpptools, vscode
 from unstuck.classroom.classes import cap_help
-from unstuck.classroom.staff import invite, staff_link
 
 ASKS_THEN_CRASHES = """#include <stdio.h>
 
@@ -154,11 +153,12 @@ def test_a_lab_from_joining_to_erasing(editor, lab):
     editor.picture("class")
 
     editor.command("Unstuck: Open the Class Dashboard (Staff)")
-    token = invite(lab.db, lab.id, "Grace", "ta")
-    with editor.page.context.expect_event("request", lambda request: token in request.url) as opened:
-        editor.answer("staff link", staff_link(lab.db, lab.id, token))
-    assert opened.value.url.endswith("?next=dashboard")
-    editor.page.bring_to_front()
+    editor.answer("staff link", "https://class.invalid/enter/cs1/secret")
+    editor.expect("dialog", "https://class.invalid/enter/cs1/secret?next=dashboard")
+    editor.click("Cancel")
+    editor.command("Unstuck: Open the Class Dashboard (Staff)")
+    expect(editor.page.locator(".quick-input-box input")).to_have_value("https://class.invalid/classes/cs1/dashboard")
+    editor.page.keyboard.press("Escape")
 
     cap_help(lab.db, lab.id, "hint")
     editor.open("exam.c")
@@ -171,3 +171,22 @@ def test_a_lab_from_joining_to_erasing(editor, lab):
     editor.click("Erase")
     expect(editor.page.locator("#unstuck\\.unstuck\\.hand")).to_be_hidden()
     assert lab.students() == []
+
+
+def test_the_walkthrough_in_a_window_with_no_folder(editor):
+    editor.page.goto(editor.page.url.partition("?")[0] + "?ew=true")
+    expect(editor.page.locator(".monaco-workbench .statusbar")).to_be_visible()
+    editor.command("Welcome: Open Walkthrough...")
+    editor.pick("Unstuck", "Get started with Unstuck")
+    editor.page.get_by_role("button", name="Open an example").click()
+    editor.pick("Java", "Java")
+    editor.expect("status", "3 errors")
+    editor.picture("walkthrough")
+    editor.command("Unstuck: Fix All Errors in This File")
+    editor.expect("status", "no errors")
+    editor.command("Unstuck: Run This Program")
+    editor.expect("terminal", "What is your name?")
+    editor.page.keyboard.type("Ada\n")
+    editor.expect("terminal", "Hello, Ada!")
+    editor.command("Unstuck: Check My Set-up")
+    editor.expect("terminal", "Extras")

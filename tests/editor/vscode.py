@@ -138,7 +138,7 @@ def vscode(scratch, folder, extensions, settings, *, trusted=True):
             page = browser.new_page(viewport={"width": 1100, "height": 640}, device_scale_factor=1.5)
             page.set_default_timeout(WAIT)
             page.context.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
-            page.goto(f"{url}/?folder={folder}" if folder else f"{url}/?ew=true")
+            page.goto(f"{url}/?folder={folder}")
             editor = VSCode(page, folder)
             try:
                 yield editor

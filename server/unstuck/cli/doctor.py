@@ -28,8 +28,8 @@ _EXTRAS = {"class": "fastapi", "train": "torch"}
 _LOW_DISK = 50_000_000
 
 
-class _Absent(UnstuckError):
-    """Something that not every course needs."""
+class _Note(UnstuckError):
+    """Worth knowing, but no fault: a compiler that the course may not need, or a class server that is out of reach."""
 
 
 def doctor(cc: options.Cc = None, javac: options.Javac = None) -> None:
@@ -67,8 +67,8 @@ def _report(subject: str, findings: Callable[[], Iterator[str]]) -> str:
     try:
         for finding in findings():
             line("ok", "green", finding)
-    except _Absent as error:
-        return line("absent", "yellow", str(error))
+    except _Note as error:
+        return line("note", "yellow", str(error))
     except (UnstuckError, OSError, ImportError, sqlite3.Error) as error:
         return line("broken", "red", str(error))
     return "ok"
@@ -82,7 +82,7 @@ def _language(assistant: "Assistant", language: str, command: str | None) -> Ite
     try:
         yield assistant.compiler(language).describe()
     except UnstuckError as error:
-        raise (UnstuckError if command else _Absent)(str(error)) from error
+        raise (UnstuckError if command else _Note)(str(error)) from error
     name, program = _SAMPLES[language]
     if assistant.fix_all(Document(program.replace("{}", ""), language)) is None:
         raise UnstuckError("A missing semicolon was not fixed. Check that the compiler works, then reinstall Unstuck.")
@@ -130,7 +130,7 @@ def _history() -> Iterator[str]:
     yield from status.summary.splitlines()
     for membership in status.classes:
         if membership.current and membership.trouble:
-            raise UnstuckError(f"The last upload to {membership.class_name} failed. If this lasts, tell its staff.")
+            raise _Note(f"Uploads to {membership.class_name} are waiting. If this lasts during a lab, tell its staff.")
 
 
 def _extras() -> Iterator[str]:
