@@ -58,6 +58,12 @@ MESSAGES = (
         example='#define FORMAT "%d"\nint main(void) { int printf(const char *, ...); printf(FORMAT); }',
     ),
     message(
+        "empty-format",
+        r"zero-length \w+ format string",
+        says="This format is empty, so the call does nothing.",
+        example='printf("");',
+    ),
+    message(
         "malformed-format",
         r"unknown conversion type character|conversion lacks type|spurious trailing '%'|invalid conversion specifier",
         r"incomplete format specifier|use of '\w+' length modifier|length modifier|no closing '\]'|.* (?:flag"

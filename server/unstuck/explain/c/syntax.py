@@ -209,7 +209,10 @@ MESSAGES = (
     message(
         "semicolon-between-parameters",
         r"parameter '(?P<name>\w+)' has just a forward declaration",
-        says="The parameters of `{called}` must be separated by `,`, not `;`.",
+        says=(
+            "The parameters of `{called}` must be separated by `,`, not `;`.",
+            "Parameters are separated by `,`, not `;`.",
+        ),
         example="int add(int x; int y) { return y; }\nint main(void) { return 0; }",
         syntax=True,
     ),

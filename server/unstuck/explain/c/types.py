@@ -59,13 +59,13 @@ MESSAGES = (
     message(
         "dot-on-pointer",
         r"'(?!\*)(?P<name>.+)' is a pointer; did you mean to use '->'",
-        r"member reference type '.*' is a pointer",
+        r"member reference type '.*'\)? is a pointer",
         says="`{left}` is a pointer, so its members are reached with `->`, not `.`: `{left}->{right}`.",
         example="struct point { int x; } *p = NULL;\np.x = 1;",
     ),
     message(
         "arrow-on-value",
-        r"invalid type argument of '->'|member reference type '.*' is not a pointer",
+        r"invalid type argument of '->'|member reference type '.*'\)? is not a pointer",
         says="`{left}` is not a pointer, so its members are reached with `.`, not `->`: `{left}.{right}`.",
         example="struct point { int x; } p;\np->x = 1;",
     ),
@@ -82,7 +82,10 @@ MESSAGES = (
     message(
         "not-an-array",
         r"subscripted value is (?:neither|not|pointer to function)|subscript of pointer to function",
-        says="`{left}` is not an array, so it cannot take `[...]`.",
+        says=(
+            "`{left}` is not an array, so it cannot take `[...]`.",
+            "`{here}` is not an array, so it cannot take `[...]`.",
+        ),
         example="int c[3] = {0};\na = c[0][1];",
     ),
     message(

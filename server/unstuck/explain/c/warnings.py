@@ -227,6 +227,20 @@ MESSAGES = (
         example="int;",
     ),
     message(
+        "endless-recursion",
+        r"infinite recursion detected|all paths through this function will call itself",
+        says="This function always calls itself again, so it never ends. "
+        "It needs a case that returns without doing so.",
+        example="int down(int n) { return down(n - 1); }\nint main(void) { return 0; }",
+    ),
+    message(
+        "old-style-definition",
+        r"old-style function definition|a function definition without a prototype",
+        says="Each parameter needs its type inside the parentheses, as in `int add(int x, int y)`; with none, write "
+        "`(void)`.",
+        example='#pragma GCC diagnostic warning "-Wold-style-definition"\nint main() { return 0; }',
+    ),
+    message(
         "comment-in-comment",
         r"['\"]/\*['\"] within (?:block )?comment",
         says="Comments do not nest. An earlier comment may be missing its `*/`, and so hides the code up to here.",

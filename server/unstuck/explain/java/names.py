@@ -43,7 +43,7 @@ _CLASSES += ("IllegalArgumentException", "IllegalStateException", "RuntimeExcept
 _METHODS = (
     "println print printf length charAt substring indexOf equals equalsIgnoreCase compareTo toUpperCase toLowerCase "
     "toCharArray toString isEmpty contains startsWith endsWith nextInt nextLine nextDouble hasNext hasNextInt parseInt "
-    "parseDouble valueOf size remove append sqrt random round floor isDigit isLetter"
+    "parseDouble valueOf size remove append sqrt random round floor isDigit isLetter keySet entrySet containsKey values"
 )
 _STATIC_HOMES = dict.fromkeys(("println", "print", "printf"), "System.out")
 _STATIC_HOMES |= dict.fromkeys(("sqrt", "pow", "abs", "max", "min", "round", "floor", "ceil", "random", "PI"), "Math")
@@ -168,13 +168,19 @@ def call_without_parentheses(site: Site) -> str | None:
         return None
     if (own and code[index + 1] in ("=", ".", "[")) or (code[index - 1] != "." and out_of_scope(site, name)):
         return None
+    if code[index - 1] != "." and name == site["function"]:
+        return f"`{name}` is the name of this method, not of a variable. Declare a variable, or call it with `(...)`."
     return f"`{name}` is a method, so it needs parentheses: `{name}(...)`."
 
 
 @mistake("undeclared-name", example="for (int i = 0; i < 3; i++) a++;\nb = i;")
 def declared_out_of_sight(site: Site) -> Advice | None:
     code = site.code
-    return out_of_scope(site, code[site.at]) if code.kind(site.at) == "name" and code[site.at + 1] != "(" else None
+    return (
+        out_of_scope(site, code[site.at])
+        if code.kind(site.at) == "name" and code[site.at + 1] != "(" and site["sort"] != "class"
+        else None
+    )
 
 
 @mistake("undeclared-name", example='String c = String("hi");')
@@ -231,6 +237,8 @@ def never_declared(site: Site) -> str | None:
     if whole := _receiver(code, index):
         if code[code.statement_start(index)] == "import":
             return f"There is no class `{name}` in `{whole}`. Check its spelling and capitals."
+        if called and name in ("PI", "MAX_VALUE", "MIN_VALUE"):
+            return f"`{whole}.{name}` is a value, not a method, so it takes no parentheses."
         if site["of"].endswith("[]"):
             return f"`{whole}` is a whole array, which has no `{name}`. Pick one element first, as in `{whole}[0]`."
         holder = f"`{whole}` is {article(site['of'])}, which" if site["of"] not in ("", whole) else f"`{whole}`"

@@ -190,6 +190,13 @@ def field_without_type(site: Site) -> str | None:
     return None
 
 
+@mistake("new-without-arguments", example="int[] c = new int(3);")
+def array_size_in_parentheses(site: Site) -> str | None:
+    if site["before"] in PRIMITIVES:
+        return f"`new {site['before']}` makes an array, whose size goes in square brackets: `new {site['before']}[10]`."
+    return None
+
+
 @mistake("not-a-statement", example="a + 1;")
 def result_thrown_away(site: Site) -> str | None:
     code, at = site.code, site.at
