@@ -38,11 +38,12 @@ _PAGE = """async () => {
     return Math.round(took.sort((a, b) => a - b)[times >> 1]);
   };
   const { traces, moments } = state.model;
+  const ninth = Math.floor(moments.length / 9);
   return {
     pan_zoom_ms: await timed(41, (n) => (n % 2 ? map.viewport.pan(3, 1) : map.viewport.zoom(1.01))),
     select_ms: await timed(15, (n) => state.select({ snapshot: traces[n % traces.length].at(-1) })),
     walk_ms: await timed(15, () => state.walk(-1)),
-    time_slider_ms: await timed(9, (n) => state.change({ selection: null, until: moments[(moments.length * n) / 9 | 0] })),
+    time_slider_ms: await timed(9, (n) => state.change({ selection: null, until: moments[n * ninth] })),
   };
 }"""
 

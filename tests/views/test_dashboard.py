@@ -25,6 +25,7 @@ from unstuck.classroom.roster import erase_student
 from unstuck.classroom.serving import running
 from unstuck.classroom.staff import staff_link
 from unstuck.explain.kinds import kind_of
+from unstuck.source.text import apply_edits
 
 __all__ = ["db"]
 
@@ -116,6 +117,7 @@ def test_the_demo_is_one_command_and_an_alert_opens_the_students_path(page):
             page.goto(alerts)
             expect(page.locator("header")).to_contain_text("Simulated lab (no real students)")
             expect(page.locator("#queue")).to_contain_text("Simulated Otter")
+            page.locator("#queue li", has_text="Simulated Otter").locator("summary").click()
             link = page.locator("#queue a[href*='student=']").first.evaluate("(link) => link.href")
             page.goto(link)
             expect(page.locator("#panel h2")).to_contain_text("Simulated ")
@@ -141,8 +143,11 @@ def test_the_simulated_lab_says_of_its_programs_what_gcc_says():
         trace = simulate(number)
         slips = [snapshot for snapshot in trace if snapshot.errors and snapshot.errors[0].explanation]
         chosen |= {snapshot.errors[0].text: snapshot for snapshot in slips} | {trace[-1].code: trace[-1]}
+
+    def errors(code):
+        said = subprocess.run(["gcc", "-fsyntax-only", "-xc", "-"], input=code, capture_output=True, text=True).stderr
+        return [kind_of(message) for message in re.findall(r"error: (.*)", said)]
+
     for snapshot in chosen.values():
-        gcc = ["gcc", "-fsyntax-only", "-xc", "-"]
-        said = subprocess.run(gcc, input=snapshot.code, capture_output=True, text=True).stderr
-        kinds = [kind_of(message) for message in re.findall(r"error: (.*)", said)]
-        assert kinds[:1] == [error.kind for error in snapshot.errors], snapshot.code
+        assert errors(snapshot.code)[:1] == [error.kind for error in snapshot.errors], snapshot.code
+        assert not snapshot.errors or not errors(apply_edits(snapshot.code, snapshot.repair.edits))

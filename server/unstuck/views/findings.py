@@ -8,7 +8,7 @@ from statistics import mean, median
 import numpy as np
 
 from unstuck.history.snapshot import Snapshot
-from unstuck.views.arrays import Singles
+from unstuck.views.arrays import Ints, Singles
 from unstuck.views.distances import Estimator, levenshtein
 from unstuck.views.flow import Flow
 from unstuck.views.work import Work
@@ -38,7 +38,7 @@ def main_routes(work: Work, flow: Flow) -> list[Finding]:
     arrived = defaultdict(list)
     for student in range(len(work.traces)):
         arrived[flow.route(student)[-1]].append(student)
-    found = []
+    found: list[Finding] = []
     for end, students in sorted(arrived.items(), key=lambda entry: -len(entry[1]))[:_EACH]:
         if found and len(students) <= len(work.traces) / 20:
             break
@@ -51,7 +51,7 @@ def main_routes(work: Work, flow: Flow) -> list[Finding]:
         if way:
             text += f"{', most' if len(students) > 1 else ''} by {' → '.join(flow.nodes[n].name for n in way)}"
         elif len(students) > 1:
-            text += ", most at once" if sum(len(flow.visits[n]) == 1 for n in students) > len(students) / 2 else ""
+            text += ", most in one go" if sum(len(flow.visits[n]) == 1 for n in students) > len(students) / 2 else ""
         found.append(Finding(text, [int(work.traces[student][-1]) for student in students], [*way, end]))
     return found
 
@@ -131,20 +131,32 @@ def far_from_everyone(work: Work, sketches: Singles) -> list[Finding]:
     latest = [int(trace[-1]) for trace in work.traces]
     estimator = Estimator(work.texts, sketches)
     authors = np.bincount(np.unique(np.c_[work.text_of, work.student_of], axis=0)[:, 0], minlength=len(work.texts))
+
+    def by_others(student: int) -> Ints:
+        own = work.text_of[work.traces[student]]
+        chosen = authors > 0
+        chosen[own] = authors[own] > 1
+        return np.flatnonzero(chosen)
+
+    def gap(student: int, texts: Ints) -> int:
+        program = work.texts[work.text_of[latest[student]]]
+        return int(levenshtein([work.texts[text] for text in texts.tolist()], [program]).min())
+
     blocks = (estimator.ranks(work.text_of[latest[start : start + 128]]) for start in range(0, len(latest), 128))
     gaps = []
-    for trace, n, ranks in zip(work.traces, latest, chain.from_iterable(blocks), strict=True):
-        own = work.text_of[trace]
-        by_others = authors > 0
-        by_others[own] = authors[own] > 1
-        others = np.flatnonzero(by_others)
-        near = others[np.argpartition(ranks[others], min(8, len(others) - 1))[:8]]
-        gaps.append(int(levenshtein([work.texts[text] for text in near], [work.texts[work.text_of[n]]]).min()))
+    for student, ranks in enumerate(chain.from_iterable(blocks)):
+        others = by_others(student)
+        gaps.append(gap(student, others[np.argpartition(ranks[others], min(16, len(others) - 1))[:16]]))
     low, usual, high = np.percentile(gaps, [25, 50, 75])
     limit = max(high + 1.5 * (high - low), 2 * usual, 30)
-    far = sorted((student for student, gap in enumerate(gaps) if gap > limit), key=lambda student: -gaps[student])
+    suspects = [student for student in np.argsort(gaps)[::-1][: _EACH + 1].tolist() if gaps[student] > limit]
+    for student in [] if work.long_programs else suspects:  # before naming anyone, try every program
+        gaps[student] = gap(student, by_others(student))
+    far = sorted((student for student in suspects if gaps[student] > limit), key=lambda student: -gaps[student])
     return [
-        Finding(f"is {gaps[student]:,} edits from anyone else; {usual:,.0f} is usual", [latest[student]], [], student)
+        Finding(
+            f"is {gaps[student]:,} edits from anyone else (usual:\u00a0{usual:,.0f})", [latest[student]], [], student
+        )
         for student in far[:_EACH]
     ]
 

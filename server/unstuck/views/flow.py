@@ -70,7 +70,8 @@ def folded_flow(work: Work, stages: Stages, count: int) -> Flow:
         else:  # most arrive with the code written, so say what sets it apart, above all from its closest twin
             twin = np.argsort(np.abs(shares - shares[node]).sum(axis=1))[min(1, count - 1)]
             before, gain = [], shares[node] - ((average + 2 * shares[twin]) / 3 if count > 1 else 0)
-        labels.append(label(stages.vocabulary, samples[node], before, gain))
+        usual = (gain < 0) | (shares[node] >= 0.4)  # a label should hold for much of its stage
+        labels.append(label(stages.vocabulary, samples[node], before, gain * usual))
 
     # An arrow back up is laid out as if it led down, and weights are rounded so that one more student moves nothing.
     downward = {(min(move), max(move)): moves[move].bit_length() ** 2 for move in reversed(shown)}

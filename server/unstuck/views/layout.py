@@ -27,7 +27,7 @@ def lay_out(sizes: tuple[Point, ...], arrows: tuple[tuple[int, int, int], ...], 
     """
     compact = not rows
     spacing = (
-        "nodesep=.15 ranksep=.2 splines=line nslimit=.2 nslimit1=1 mclimit=.1" if compact else "nodesep=.2 ranksep=.42"
+        "nodesep=.4 ranksep=.18 splines=line nslimit=.2 nslimit1=1 mclimit=.1" if compact else "nodesep=.2 ranksep=.42"
     )
     source = [f'digraph {{ graph [{spacing}] node [label="" shape=box fixedsize=true] edge [dir=none]']
     source += (f"{n} [width={w / _POINTS:.3f} height={h / _POINTS:.3f}]" for n, (w, h) in enumerate(sizes))

@@ -50,9 +50,11 @@ class Vocabulary:
     def __init__(self, work: Work) -> None:
         self.starter = starter_lines(work)
         lines, counts = _incidence([self.own_lines(text) for text in work.texts])
-        self._uses = dict(zip(lines, counts.sum(axis=0).tolist(), strict=True))
         shape = (len(work.traces), len(work.texts))
         wrote = sparse.csr_array((np.ones(len(work), np.float32), (work.student_of, work.text_of)), shape)
+        self._uses = dict(zip(lines, (wrote @ counts).sum(axis=0).tolist(), strict=True))
+        self._users = dict(zip(lines, ((wrote @ counts) > 0).sum(axis=0).tolist(), strict=True))
+        self._students = len(work.traces)
         enough = max(min(2, len(work.traces) / 2), len(work.traces) / 12)
         units = [_units(line) for line in lines]
 
@@ -86,7 +88,11 @@ class Vocabulary:
 
     def fleeting(self, line: str) -> bool:
         """Whether a line was gone again at once, as a half-typed one is."""
-        return bool(self._uses.get(line, 0) <= 2)
+        return bool(self._uses.get(line, 0) <= 1.5 * self._users.get(line, 0))
+
+    def popularity(self, line: str) -> float:
+        """The share of the students who wrote exactly this line."""
+        return float(self._users.get(line, 1) / self._students)
 
     def credit(self, text: str) -> list[tuple[str, list[int]]]:
         """Each of the student's own lines, with the features that it brought."""

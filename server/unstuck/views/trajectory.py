@@ -65,7 +65,7 @@ def place(points: Floats, near: Neighbours) -> Floats:
             closeness = 1 / (1 + np.abs(from_others) ** 2)
             spots[moving] += (pull * to_neighbours / (1 + np.abs(to_neighbours) ** 2)).sum(axis=1)
             spots[moving] += (closeness**2 * from_others).sum(axis=1) / closeness.sum(axis=1)
-    return np.r_[points, np.c_[spots[old:].real, spots[old:].imag]]
+    return np.concatenate([points, np.c_[spots[old:].real, spots[old:].imag]])
 
 
 def spread(points: Floats, text_of: Ints) -> Floats:

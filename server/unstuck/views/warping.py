@@ -59,7 +59,7 @@ def _costs_that_matter(first: Sequence[str], second: Sequence[str]) -> Ints:
         for top in range(0, len(first), _STRIDE):
             band = slice(top, top + _STRIDE)
             missing = np.flatnonzero((wanted[band] & ~known[band]).any(axis=0))
-            cost[band, missing] = levenshtein(first[band], [second[j] for j in missing])
+            cost[band, missing] = levenshtein(first[band], [second[j] for j in missing.tolist()])
             known[band, missing] = True
 
     # What the best-looking path really costs is a ceiling: a cell whose bound is above it cannot be on the best.

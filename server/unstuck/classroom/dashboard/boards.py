@@ -39,7 +39,7 @@ class _Board:
             self.picture, self.waiting, self.epoch = None, [], uuid.uuid4().hex
         self.waiting += (snapshot for snapshot in new if snapshot.code is not None)
         if self.picture and newcomer and self.size + len(self.waiting) > self.drawn * _OUTGROWN:
-            self.picture, self.waiting = None, self.picture.work.snapshots + self.waiting
+            self.waiting, self.picture = self.picture.work.snapshots + self.waiting, None
         if self.waiting and self.picture is None:
             self.picture, self.waiting = Picture(self.waiting), []
             self.epoch, self.drawn = uuid.uuid4().hex, self.size

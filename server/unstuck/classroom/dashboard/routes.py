@@ -17,6 +17,8 @@ from unstuck.classroom.lessons import find_lesson, lessons
 from unstuck.classroom.pages import page
 from unstuck.views.page import markup, script
 
+_LATELY = 1800  # seconds; the page opens on the problem that most students have worked on in this time
+
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -58,9 +60,12 @@ def choices(asked: Asked, db: Db) -> dict[str, object]:
     now = time.time()
     known = lessons(db, asked.class_id)
     worked_on = problems(db, asked.class_id, asked.since, asked.until)
+    lately = {problem: students for problem, students, _ in problems(db, asked.class_id, now - _LATELY)}
+    busiest = max(worked_on, key=lambda one: (lately.get(one[0], 0), one[1]), default=None)
     return {
         "lessons": [{"id": one.id, "name": one.name, "running": one.starts <= now < one.ends} for one in known],
-        "problems": [{"id": problem, "students": students} for problem, students, _ in worked_on],
+        "problems": [problem for problem, *_ in worked_on],
+        "busiest": busiest and busiest[0],
     }
 
 

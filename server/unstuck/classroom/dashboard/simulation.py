@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from string import Template
 
 from unstuck.classroom.dashboard.solutions import ODD_ONE_OUT, SOLUTIONS, STARTER
-from unstuck.history.snapshot import Message, Outcome, Snapshot
+from unstuck.history.snapshot import Message, Outcome, Repair, Snapshot
+from unstuck.source.text import minimal_edits
 
 PROBLEM = "marks"
 OPENS_AT = 18 * 60  # seconds into the lab at which the demo begins
@@ -52,7 +53,12 @@ class _Typist:
         tries = 0
         while tries < 2 or self.clock < until:
             fiddled = [*wrong[:-2], *["    // why?"] * (tries % 2), *wrong[-2:]]
-            yield self.snapshot(fiddled, error)
+            snapshot = self.snapshot(fiddled, error)
+            if error:
+                mended = "\n".join([*fiddled[:at], lines[at], *fiddled[at + 1 :], ""])
+                title = "Insert `;`" if slip == "semicolon" else "Use the name that was declared"
+                snapshot.repair = Repair(title, tuple(minimal_edits(snapshot.code or "", mended)))
+            yield snapshot
             if slip == "crash":
                 yield self.snapshot(fiddled, run="error")
             tries += 1

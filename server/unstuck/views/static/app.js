@@ -16,8 +16,10 @@ export class Views {
     watchPanel($("#panel"), state);
     for (const wire of [wireStudents, wireGranularity, wireTimeline, wireKeys]) wire(state);
     for (const view of [this.map, this.flow]) {
-      for (const button of view.section.querySelectorAll("[data-save]")) button.onclick = () => save(view, button.dataset.save);
-      $("[data-widen]", view.section).onclick = ({ target }) => (target.ariaPressed = view.section.classList.toggle("wide"));
+      for (const button of view.section.querySelectorAll("[data-save]"))
+        button.onclick = () => save(view, button.dataset.save);
+      $("[data-widen]", view.section).onclick = ({ target }) =>
+        (target.ariaPressed = view.section.classList.toggle("wide"));
     }
     matchMedia("(prefers-color-scheme: dark)").onchange = () => state.change();
     $("#title").textContent = title;
@@ -30,7 +32,11 @@ export class Views {
   /** Fills the "problem" or "lesson" list with [value, text] pairs. */
   offer(list, choices, chosen, choose) {
     const select = $(`#${list}`);
-    const options = el("select", {}, choices.map(([value, text]) => el("option", { value }, text)));
+    const options = el(
+      "select",
+      {},
+      choices.map(([value, text]) => el("option", { value }, text)),
+    );
     if (options.innerHTML !== select.innerHTML) select.replaceChildren(...options.children);
     if (select.value !== chosen) select.value = chosen;
     select.onchange = () => choose(select.value);

@@ -6,16 +6,24 @@ const MOST_LINES = 3000;
 const KEYWORDS = new Set(
   `and bool boolean break case catch char class const continue def default do double elif else enum extends false False
   final float for function if implements import in int interface let long new None not null or private protected public
-  return short sizeof static String struct switch this throw throws true True try typedef unsigned var void while`.split(/\s+/),
+  return short sizeof static String struct switch this throw throws true True try typedef unsigned var void while`.split(
+    /\s+/,
+  ),
 );
 const PIECES = {
-  comment: /\/\/.*|\/\*[^]*?(?:\*\/|$)|#(?![ \t]*(?:include|define|if|else|elif|endif|undef|pragma)).*|"""[^]*?(?:"""|$)/,
+  comment:
+    /\/\/.*|\/\*[^]*?(?:\*\/|$)|#(?![ \t]*(?:include|define|if|else|elif|endif|undef|pragma)).*|"""[^]*?(?:"""|$)/,
   string: /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/,
   number: /\b\d[\w.]*/,
   keyword: /#[ \t]*\w+/,
   word: /\w+|[^]/u,
 };
-const PIECE = new RegExp(Object.entries(PIECES).map(([kind, { source }]) => `(?<${kind}>${source})`).join("|"), "gu");
+const PIECE = new RegExp(
+  Object.entries(PIECES)
+    .map(([kind, { source }]) => `(?<${kind}>${source})`)
+    .join("|"),
+  "gu",
+);
 
 /** For each line, its pieces as [kind, text]. With names hidden, comments are too: that is where students sign. */
 function highlight(state, snapshot) {
@@ -36,14 +44,22 @@ function highlight(state, snapshot) {
 }
 
 const codeLine = (pieces, margin, style) =>
-  el("div", { "data-margin": margin, class: style }, pieces.map(([kind, text]) => (kind ? el("span", { class: kind }, text) : text)));
+  el(
+    "div",
+    { "data-margin": margin, class: style },
+    pieces.map(([kind, text]) => (kind ? el("span", { class: kind }, text) : text)),
+  );
 
 export function codeBlock(state, snapshot) {
   if (!state.model.code(snapshot)) return el("p", { class: "muted" }, "The file is empty.");
   const wrong = new Set(snapshot.errors?.map((error) => error.line));
   const lines = highlight(state, snapshot);
   if (state.model.code(snapshot).endsWith("\n") && lines.length <= MOST_LINES) lines.pop();
-  return el("div", { class: "code whole" }, lines.map((pieces, n) => codeLine(pieces, n + 1, wrong.has(n) && "wrong")));
+  return el(
+    "div",
+    { class: "code whole" },
+    lines.map((pieces, n) => codeLine(pieces, n + 1, wrong.has(n) && "wrong")),
+  );
 }
 
 export function diffBlock(state, parent, snapshot) {
@@ -57,7 +73,9 @@ export function diffBlock(state, parent, snapshot) {
     if (sign === "−") return codeLine(before[line], sign, "removed");
     return codeLine(after[line], sign || line + 1, sign && "added");
   });
-  return rows.some(Boolean) ? el("div", { class: "code diff" }, rows) : el("p", { class: "muted" }, "No change in what is shown.");
+  return rows.some(Boolean)
+    ? el("div", { class: "code diff" }, rows)
+    : el("p", { class: "muted" }, "No change in what is shown.");
 }
 
 /** A longest common subsequence of lines, as ["−", line before], ["+", line after] or ["", line after]. */
@@ -70,11 +88,12 @@ function lineDiff(before, after) {
     }
   }
   const steps = [];
-  for (let i = 0, j = 0; i < before.length || j < after.length; ) {
+  for (let i = 0, j = 0; i < before.length || j < after.length;) {
     if (before[i] === after[j]) {
       steps.push(["", j++]);
       i++;
-    } else if (j === after.length || (i < before.length && common[(i + 1) * width + j] >= common[i * width + j + 1])) steps.push(["−", i++]);
+    } else if (j === after.length || (i < before.length && common[(i + 1) * width + j] >= common[i * width + j + 1]))
+      steps.push(["−", i++]);
     else steps.push(["+", j++]);
   }
   return steps;

@@ -5,7 +5,9 @@ export function wireStudents(state) {
   const [find, hide, everyone] = ["#find", "#hide-names", "#everyone"].map((id) => $(id));
   const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
   const search = (partly) => {
-    const names = state.model.students.map((_, student) => (state.history(student).length ? plain(state.name(student)) : ""));
+    const names = state.model.students.map((_, student) =>
+      state.history(student).length ? plain(state.name(student)) : "",
+    );
     const wanted = plain(find.value);
     const exact = names.indexOf(wanted);
     const student = exact < 0 && partly ? names.findIndex((name) => name.includes(wanted)) : exact;
@@ -16,7 +18,8 @@ export function wireStudents(state) {
     find.blur(); // so that the arrow keys walk their history
   };
   find.onkeydown = ({ key }) => key === "Enter" && search(true);
-  find.oninput = ({ inputType }) => (!inputType || inputType === "insertReplacementText" ? search(false) : find.setCustomValidity(""));
+  find.oninput = ({ inputType }) =>
+    !inputType || inputType === "insertReplacementText" ? search(false) : find.setCustomValidity("");
 
   // The switch is remembered, so that a page opened during a lesson does not put names on the projector.
   state.hideNames = hide.checked = remembered(() => localStorage.getItem("unstuck.hideNames")) === "true";
@@ -68,7 +71,8 @@ const REPLAY_MS = 20000;
 export function wireTimeline(state) {
   const [slider, play] = [$("#moment"), $("#play")];
   let timer = null;
-  const go = (stop) => state.change({ until: stop < state.model.moments.length - 1 ? state.model.moments[stop] : Infinity });
+  const go = (stop) =>
+    state.change({ until: stop < state.model.moments.length - 1 ? state.model.moments[stop] : Infinity });
   const pause = () => {
     clearInterval(timer);
     timer = null;
@@ -85,15 +89,22 @@ export function wireTimeline(state) {
     const perStop = Math.min(REPLAY_MS / model.moments.length, 600);
     go(from);
     play.textContent = "Pause";
-    timer = setInterval(() => {
-      if (state.model === model && state.until !== Infinity) go(from + Math.floor((performance.now() - began) / perStop));
-      else pause();
-    }, 80 + model.snapshots.length / 60);
+    timer = setInterval(
+      () => {
+        if (state.model === model && state.until !== Infinity)
+          go(from + Math.floor((performance.now() - began) / perStop));
+        else pause();
+      },
+      80 + model.snapshots.length / 60,
+    );
   };
   state.listen(() => {
     const { model, until, traces, shown } = state;
     if (!model.moments.length) return;
-    const stop = Math.max(0, model.moments.findLastIndex((moment) => moment <= until));
+    const stop = Math.max(
+      0,
+      model.moments.findLastIndex((moment) => moment <= until),
+    );
     const when = model.when(model.moments[stop]);
     Object.assign(slider, { max: model.moments.length - 1, value: stop, ariaValueText: when });
     const students = plural(traces.filter((trace) => trace.length).length, "student");
@@ -104,7 +115,8 @@ export function wireTimeline(state) {
 export function wireKeys(state) {
   const walks = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
   addEventListener("keydown", (event) => {
-    if (event.target.matches("select, input:not([type=checkbox])") || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.target.matches("select, input:not([type=checkbox])") || event.altKey || event.ctrlKey || event.metaKey)
+      return;
     if (event.key === "Escape") state.select(null);
     // Up and down are left to scroll the code in the panel, unless a view has the focus.
     const steps = walks[event.key] ?? (event.target.closest(".stage") && { ArrowUp: -1, ArrowDown: 1 }[event.key]);

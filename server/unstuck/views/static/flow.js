@@ -1,10 +1,9 @@
 // The cluster flow diagram. Graphviz has placed the nodes and arrows; the counts are worked out here.
 import { $, colours, el, FONT, oncePerFrame, percent, plural, svg } from "./dom.js";
 import { discreet } from "./privacy.js";
+import { along, arrowShape, bead, bow, card, runColour } from "./shapes.js";
 import { movesOf, tallyFlow } from "./tally.js";
 import { Viewport } from "./viewport.js";
-
-const ruler = document.createElement("canvas").getContext("2d");
 
 export class FlowDiagram {
   name = "cluster-flow";
@@ -30,8 +29,14 @@ export class FlowDiagram {
 
   bounds() {
     const { nodes = [], arrows = [] } = this.state.flow ?? {};
-    const corners = nodes.flatMap(({ centre: [x, y], size: [w, h] }) => [[x - w / 2, y - h / 2], [x + w / 2, y + h / 2]]);
-    const points = [...corners, ...arrows.flatMap(({ curve }) => [0.2, 0.4, 0.6, 0.8].map((share) => along(curve, share)))];
+    const corners = nodes.flatMap(({ centre: [x, y], size: [w, h] }) => [
+      [x - w / 2, y - h / 2],
+      [x + w / 2, y + h / 2],
+    ]);
+    const points = [
+      ...corners,
+      ...arrows.flatMap(({ curve }) => [0.2, 0.4, 0.6, 0.8].map((share) => along(curve, share))),
+    ];
     const extreme = (pick, axis) => points.reduce((far, point) => pick(far, point[axis]), points[0]?.[axis] ?? 0);
     return [extreme(Math.min, 0) - 6, extreme(Math.min, 1) - 6, extreme(Math.max, 0) + 6, extreme(Math.max, 1) + 6];
   }
@@ -70,8 +75,8 @@ export class FlowDiagram {
   #fit() {
     this.viewport.fit();
     // All of the paper's diagram at once is a haze, so begin at its top at a size that shows the nodes.
-    if (this.state.level !== "paper" || this.viewport.k > 0.2) return;
-    this.viewport.zoom(0.3 / this.viewport.k);
+    if (this.state.level !== "paper" || this.viewport.k > 0.3) return;
+    this.viewport.zoom(0.6 / this.viewport.k);
     const [x, y] = this.viewport.project(this.state.flow.nodes[0].centre);
     this.viewport.pan(this.viewport.width / 2 - x, 30 - y);
   }
@@ -95,10 +100,20 @@ export class FlowDiagram {
     this.#nodes = flow.nodes.map((node, n) => {
       const counted = tally.nodes[n];
       const label = node.label.map((line) => discreet(this.state, line));
-      const words = [`${paper ? "Cluster" : "Stage"} ${node.name}`, ...label, plural(counted.students.size, "student"), runWords(counted)];
+      const words = [
+        `${paper ? "Cluster" : "Stage"} ${node.name}`,
+        ...label,
+        plural(counted.students.size, "student"),
+        runWords(counted),
+      ];
       const parts = paper ? bead(node, counted, theme) : card(node, label, counted, everyone, theme);
       const place = { transform: `translate(${node.centre})`, "data-empty": !counted.snapshots };
-      return svg("g", { class: "node", "data-node": n, tabindex: 0, role: "button", ...place }, svg("title", {}, words.join("\n")), parts);
+      return svg(
+        "g",
+        { class: "node", "data-node": n, tabindex: 0, role: "button", ...place },
+        svg("title", {}, words.join("\n")),
+        parts,
+      );
     });
     this.detours = svg("g");
     const style = { "font-family": FONT };
@@ -135,7 +150,11 @@ export class FlowDiagram {
 
   #legend(theme, paper) {
     const disc = (counted) =>
-      svg("svg", { width: 14, height: 16, "aria-hidden": true }, svg("circle", { cx: 7, cy: 8, r: 5.5, fill: runColour(counted, theme), stroke: theme.arrow }));
+      svg(
+        "svg",
+        { width: 14, height: 16, "aria-hidden": true },
+        svg("circle", { cx: 7, cy: 8, r: 5.5, fill: runColour(counted, theme), stroke: theme.arrow }),
+      );
     const approximate = paper && !this.state.model.paper.exact ? " A few merges may be missing." : "";
     $("footer", this.section).replaceChildren(
       el("span", {}, "Runs that failed:"),
@@ -144,90 +163,15 @@ export class FlowDiagram {
       el("span", {}, disc({ ran: 0, failed: 1 }), "all"),
       el("span", {}, disc({ ran: 0, failed: 0 }), "never run"),
       el("span", {}, paper ? "" : "⚑ here now"),
-      el("div", {}, paper ? `7.2 is a student's second snapshot in cluster 7.${approximate}` : "Numbers count students. Dashed arrows go back. Rare moves are left out."),
+      el(
+        "div",
+        {},
+        paper
+          ? `7.2 is a student's second snapshot in cluster 7.${approximate}`
+          : "Numbers count students. Dashed arrows go back. Rare moves are left out.",
+      ),
     );
   }
 }
 
 const runWords = ({ ran, failed }) => (ran + failed ? `${percent(failed, ran + failed)} of runs failed` : "never run");
-
-/** Green through white to red, as in the paper. */
-function runColour({ ran, failed }, theme) {
-  if (!(ran + failed)) return "#c3c9d2";
-  const lean = (failed - ran) / (ran + failed);
-  const hex = lean > 0 ? theme.failed : theme.ran;
-  return `rgb(${[1, 3, 5].map((at) => Math.round(255 + (parseInt(hex.slice(at, at + 2), 16) - 255) * Math.abs(lean) * 0.85))})`;
-}
-
-function card({ name, size: [width, height] }, label, counted, everyone, theme) {
-  const [left, top] = [-width / 2, -height / 2];
-  const students = counted.students.size;
-  const radius = 8 + 14 * Math.sqrt(students / everyone);
-  const text = (x, y, words, size, more) => svg("text", { x, y, "font-size": size, fill: theme.ink, ...more }, words);
-  const centred = { "text-anchor": "middle", "font-weight": 700 };
-  const badge = 10 + 7 * name.length;
-  const runs = counted.ran + counted.failed;
-  return [
-    svg("rect", { x: left, y: top, width, height, rx: 9, fill: theme.card }),
-    svg("circle", { cx: left + 26, r: radius, fill: runColour(counted, theme), stroke: theme.arrow }),
-    text(left + 26, 4, String(students), students > 99 && radius < 14 ? 9 : 12, { ...centred, fill: "#1c2430" }),
-    svg("rect", { x: left + 53, y: top + 5, width: badge, height: 14, rx: 4, fill: theme.ink }),
-    text(left + 53 + badge / 2, top + 16, name, 11, { ...centred, fill: theme.card }),
-    text(left + 58 + badge, top + 16, runs ? `${counted.failed}/${runs} failed` : "", 11, { fill: theme.muted }),
-    text(-left - 8, top + 16, counted.here ? `⚑ ${counted.here}` : "", 12, { "text-anchor": "end", "font-weight": 700 }),
-    label.map((line, n) => text(left + 53, top + (label.length > 1 ? 35 + 16 * n : 41), shorten(line, width - 59, 12.5), 12.5)),
-  ];
-}
-
-function bead({ name, size: [width] }, counted, theme) {
-  const fill = runColour(counted, theme);
-  const text = (y, words, size) => svg("text", { y, "font-size": size, "text-anchor": "middle", fill: "#1c2430" }, words);
-  const size = Math.min(width / (0.68 * name.length), width / 3);
-  return [svg("circle", { r: width / 2, fill }), text(size / 3, name, size)];
-}
-
-function shorten(text, room, size) {
-  ruler.font = `${size}px ${FONT}`;
-  const letters = [...text];
-  if (ruler.measureText(text).width <= room) return text;
-  while (ruler.measureText(`${letters.join("")}…`).width > room) letters.pop();
-  return `${letters.join("")}…`;
-}
-
-/** Cubic Béziers through `points`, with a head at the end and the count halfway. It takes its group's colour. */
-function arrowShape(points, width, dashed, count, theme) {
-  const tip = points.at(-1);
-  const from = points.findLast(([x, y]) => Math.hypot(tip[0] - x, tip[1] - y) > 6) ?? [tip[0], tip[1] - 1];
-  const angle = Math.atan2(tip[1] - from[1], tip[0] - from[0]);
-  const [long, wide] = [6 + width * 0.5, 3 + width * 0.7];
-  const behind = (along, across) => [
-    tip[0] - along * Math.cos(angle) - across * Math.sin(angle),
-    tip[1] - along * Math.sin(angle) + across * Math.cos(angle),
-  ];
-  const d = `M${points[0]}C${[...points.slice(1, -1), behind(long - 1, 0)].join(" ")}`;
-  const [x, y] = along(points, 0.36);
-  const half = 4 + 3.6 * count.length;
-  return svg(
-    "g",
-    { class: "arrow" },
-    svg("path", { d, fill: "none", stroke: "currentColor", "stroke-width": width, "stroke-dasharray": dashed && "5 4" }),
-    svg("path", { d: `M${tip}L${behind(long, wide)}L${behind(long, -wide)}Z`, fill: "currentColor" }),
-    count && svg("rect", { x: x - half, y: y - 7, width: 2 * half, height: 14, rx: 7, fill: theme.card, stroke: "currentColor", "stroke-width": 0.8 }),
-    count && svg("text", { x, y: y + 4, "font-size": 11, "text-anchor": "middle", fill: theme.ink }, count),
-  );
-}
-
-function along(points, share) {
-  const at = (share * (points.length - 1)) / 3;
-  const t = at % 1;
-  const weights = [(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t ** 3];
-  return [0, 1].map((axis) => weights.reduce((sum, weight, n) => sum + weight * points[3 * Math.floor(at) + n][axis], 0));
-}
-
-/** A curve from one node to another, for a move that has no place in the layout. */
-function bow(from, to) {
-  const down = Math.sign(to.centre[1] - from.centre[1]);
-  const [leave, enter] = down ? [down, -down] : [1, 1];
-  const edge = ({ centre, size }, side, out) => [centre[0] + (leave * size[0]) / 3, centre[1] + side * (size[1] / 2 + out)];
-  return [edge(from, leave, 0), edge(from, leave, 26), edge(to, enter, 26), edge(to, enter, 0)];
-}

@@ -31,7 +31,9 @@ export class TrajectoryMap {
 
   bounds() {
     const box = [-1, -1, 1, 1];
-    for (const { shownAt: [x, y] } of this.state.model.snapshots) {
+    for (const {
+      shownAt: [x, y],
+    } of this.state.model.snapshots) {
       box.splice(0, 4, Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x), Math.max(box[3], y));
     }
     return box;
@@ -102,7 +104,9 @@ export class TrajectoryMap {
     const strength = clamp(36 / Math.sqrt(shown.size), 0.25, 0.9);
     return [
       { trace: cross, stroke: theme.arrow, width: 0.7, alpha: 0.7 },
-      ...traces.flatMap((trace, student) => this.#lineLayers(trace, studentColour(student), 1, strength, strength ** 2 * 0.45)),
+      ...traces.flatMap((trace, student) =>
+        this.#lineLayers(trace, studentColour(student), 1, strength, strength ** 2 * 0.45),
+      ),
       ...this.#snapshotLayers(shown, this.#markSize(this.state.only.size ? shown.size : model.snapshots.length), theme),
     ];
   }
@@ -114,8 +118,13 @@ export class TrajectoryMap {
     const paths = focus.students.map((student) => traces[student]);
     const snapshots = new Set([...paths.flat(), ...focus.snapshots]);
     const lines = (trace, n) =>
-      alone ? this.#lineLayers(trace, theme.accent, 1.8, 1, 0.8) : this.#lineLayers(trace, studentColour(focus.students[n]), 1, 0.9, 0.3);
-    const layers = [...paths.flatMap(lines), ...this.#snapshotLayers(snapshots, Math.min(this.#markSize(snapshots.size * 4), 5), theme)];
+      alone
+        ? this.#lineLayers(trace, theme.accent, 1.8, 1, 0.8)
+        : this.#lineLayers(trace, studentColour(focus.students[n]), 1, 0.9, 0.3);
+    const layers = [
+      ...paths.flatMap(lines),
+      ...this.#snapshotLayers(snapshots, Math.min(this.#markSize(snapshots.size * 4), 5), theme),
+    ];
     if (shown.has(selection.snapshot)) {
       const ring = (pen) => pen.circle(...this.viewport.project(selection.snapshot.shownAt), 10);
       layers.push({ trace: ring, stroke: theme.card, width: 5 }, { trace: ring, stroke: theme.ink, width: 2.2 });
@@ -203,7 +212,10 @@ export class TrajectoryMap {
     if (!snapshot) return;
     const status = { idle: "not run", ran: "ran", failed: "failed" }[statusOf(snapshot)];
     this.tip.textContent = `${this.state.name(snapshot.student)} · ${status} · ${model.when(snapshot[model.clock])}`;
-    Object.assign(this.tip.style, { left: `${clamp(x + 12, 0, this.viewport.width - 230)}px`, top: `${Math.max(y - 48, 0)}px` });
+    Object.assign(this.tip.style, {
+      left: `${clamp(x + 12, 0, this.viewport.width - 230)}px`,
+      top: `${Math.max(y - 48, 0)}px`,
+    });
   }
 
   #legend(theme) {
@@ -225,7 +237,8 @@ const studentColour = (student) => `hsl(${Math.round(215 + student * 137.508) % 
 
 function thickest(snapshots) {
   const sample = snapshots.filter((_, n) => n % Math.ceil(snapshots.length / 120) === 0);
-  const crowd = ({ shownAt: [x, y] }) => sample.reduce((sum, { shownAt: [u, v] }) => sum + 1 / (60 + (x - u) ** 2 + (y - v) ** 2), 0);
+  const crowd = ({ shownAt: [x, y] }) =>
+    sample.reduce((sum, { shownAt: [u, v] }) => sum + 1 / (60 + (x - u) ** 2 + (y - v) ** 2), 0);
   const crowds = sample.map(crowd);
   return sample[crowds.indexOf(Math.max(...crowds))];
 }

@@ -11,7 +11,15 @@ const STAR = Array.from({ length: 10 }, (_, n) => {
   const [reach, angle] = [n % 2 ? 0.72 : 1.7, (n * Math.PI) / 5];
   return [reach * Math.sin(angle), -reach * Math.cos(angle)];
 });
-const FLAG = [[-0.2, 0], [-0.2, -3.2], [2.3, -3.2], [1.8, -2.3], [2.3, -1.4], [0.25, -1.4], [0.25, 0]];
+const FLAG = [
+  [-0.2, 0],
+  [-0.2, -3.2],
+  [2.3, -3.2],
+  [1.8, -2.3],
+  [2.3, -1.4],
+  [0.25, -1.4],
+  [0.25, 0],
+];
 
 export const SHAPES = {
   circle: (pen, x, y, size) => pen.circle(x, y, size),
@@ -19,9 +27,25 @@ export const SHAPES = {
   flag: (pen, x, y, size) => outline(pen, x, y, size, FLAG),
 };
 
+const SIGNED = 2.4; // the smallest mark with room for a sign inside; a smaller failure is a bare cross
 const SIGNS = {
-  ran: [[[-0.5, 0], [-0.15, 0.4], [0.5, -0.4]]],
-  failed: [[[-0.42, -0.42], [0.42, 0.42]], [[-0.42, 0.42], [0.42, -0.42]]],
+  ran: [
+    [
+      [-0.5, 0],
+      [-0.15, 0.4],
+      [0.5, -0.4],
+    ],
+  ],
+  failed: [
+    [
+      [-0.42, -0.42],
+      [0.42, 0.42],
+    ],
+    [
+      [-0.42, 0.42],
+      [0.42, -0.42],
+    ],
+  ],
 };
 
 export const statusOf = ({ passed }) => (passed === undefined ? "idle" : passed ? "ran" : "failed");
@@ -32,15 +56,22 @@ export function markLayers(shape, status, places, size, theme) {
   const plain = shape === "circle" && status === "idle";
   const [dx, dy] = shape === "flag" ? [0.9 * size, -2.3 * size] : [0, 0];
   // Browsers fill small paths faster than one huge one. Marks with a sign go singly, so that each covers the last.
-  const batch = status !== "idle" && size >= 2.4 ? 1 : 50;
+  const batch = status !== "idle" && size >= SIGNED ? 1 : 50;
   for (let start = 0; start < places.length; start += batch) {
     const some = places.slice(start, start + batch);
+    const signs = (scale) => (pen) =>
+      some.forEach(([x, y]) =>
+        SIGNS[status].forEach((sign) => outline(pen, x + dx, y + dy, size * scale, sign, false)),
+      );
+    if (shape === "circle" && status === "failed" && size < SIGNED) {
+      layers.push({ trace: signs(2.2), stroke: theme.failed, width: 1 });
+      continue;
+    }
     const trace = (pen) => some.forEach(([x, y]) => SHAPES[shape](pen, x, y, plain ? size * 0.58 : size));
     const fill = shape !== "circle" && status === "idle" ? theme.muted : theme[status];
-    layers.push({ trace, fill, stroke: plain || size < 2.4 ? null : theme.card, width: 1.2 });
-    if (status === "idle" || size < 2.4) continue;
-    const signs = (pen) => some.forEach(([x, y]) => SIGNS[status].forEach((sign) => outline(pen, x + dx, y + dy, size, sign, false)));
-    layers.push({ trace: signs, stroke: "#fff", width: size * 0.27 });
+    layers.push({ trace, fill, stroke: plain || size < SIGNED ? null : theme.card, width: 1.2 });
+    if (status === "idle" || size < SIGNED) continue;
+    layers.push({ trace: signs(1), stroke: "#fff", width: size * 0.27 });
   }
   return layers;
 }
@@ -79,8 +110,17 @@ export function toSvg(layers) {
       moveTo: (x, y) => (d += `M${short(x)} ${short(y)}`),
       lineTo: (x, y) => (d += `L${short(x)} ${short(y)}`),
       closePath: () => (d += "Z"),
-      circle: (x, y, r) => (d += `M${short(x - r)} ${short(y)}${arc(short(r), 2 * short(r))}${arc(short(r), -2 * short(r))}`),
+      circle: (x, y, r) =>
+        (d += `M${short(x - r)} ${short(y)}${arc(short(r), 2 * short(r))}${arc(short(r), -2 * short(r))}`),
     });
-    return svg("path", { d, fill: fill ?? "none", stroke, "stroke-width": width, "stroke-linejoin": "bevel", "paint-order": "stroke", opacity: alpha });
+    return svg("path", {
+      d,
+      fill: fill ?? "none",
+      stroke,
+      "stroke-width": width,
+      "stroke-linejoin": "bevel",
+      "paint-order": "stroke",
+      opacity: alpha,
+    });
   });
 }

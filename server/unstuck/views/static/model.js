@@ -68,7 +68,8 @@ export class Model {
     let at = snapshot;
     for (; at && !this.#codes.has(at); at = this.snapshots[at.parent]) edits.push(at.edit);
     let code = this.#codes.get(at) ?? "";
-    for (const [front, middle, back] of edits.reverse()) code = code.slice(0, front) + middle + code.slice(code.length - back);
+    for (const [front, middle, back] of edits.reverse())
+      code = code.slice(0, front) + middle + code.slice(code.length - back);
     if (this.#codes.size > 500) this.#codes.clear();
     if (snapshot) this.#codes.set(snapshot, code);
     return code;
@@ -76,7 +77,9 @@ export class Model {
 
   /** The latest snapshot of each of the student's files, as they stood at this one. */
   files(snapshot) {
-    return [...new Map(this.traces[snapshot.student].slice(0, snapshot.step + 1).map((one) => [one.file, one])).values()];
+    return [
+      ...new Map(this.traces[snapshot.student].slice(0, snapshot.step + 1).map((one) => [one.file, one])).values(),
+    ];
   }
 
   /** The length of the whole program at each of a student's snapshots. */

@@ -8,7 +8,12 @@ const views = new Views({ ...report, nothing: "This log holds no snapshots, so t
 function openProblem(id) {
   const problem = report.problems.find((one) => one.id === id) ?? report.problems[0];
   if (!problem) return views.open({ students: [], snapshots: [], flows: [], findings: {} });
-  views.offer("problem", report.problems.map((one) => [one.id, one.id || "(unnamed)"]), problem.id, openProblem);
+  views.offer(
+    "problem",
+    report.problems.map((one) => [one.id, one.id || "(unnamed)"]),
+    problem.id,
+    openProblem,
+  );
   const lessons = problem.lessons.length > 1 ? problem.lessons.map((name, n) => [String(n), name || "(none)"]) : [];
   views.offer("lesson", [["", "All"], ...lessons], "", (lesson) => {
     const inLesson = lesson ? (snapshot) => problem.lessonOf[snapshot.index] === Number(lesson) : null;

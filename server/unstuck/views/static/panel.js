@@ -7,9 +7,16 @@ import { discreet } from "./privacy.js";
 import { tallyFlow, tallyRuns } from "./tally.js";
 
 const REASONS = {
-  open: "the file was opened", pause: "a pause in typing", edit: "an edit", run: "a run began", ran: "a run",
-  leave: "the editor was left", close: "the file was closed", restore: "an old version was restored",
-  compile: "a compile", submit: "a submission",
+  open: "the file was opened",
+  pause: "a pause in typing",
+  edit: "an edit",
+  run: "a run began",
+  ran: "a run",
+  leave: "the editor was left",
+  close: "the file was closed",
+  restore: "an old version was restored",
+  compile: "a compile",
+  submit: "a submission",
 };
 
 export function watchPanel(panel, state) {
@@ -19,10 +26,20 @@ export function watchPanel(panel, state) {
     if (pressed) return; // replacing a button between press and release would swallow the click
     const { snapshot, node } = state.selection ?? {};
     const subject = snapshot ?? node;
-    const parts = snapshot ? snapshotDetails(state, snapshot) : node !== undefined ? nodeDetails(state, node) : overview(state, $("details", panel)?.open);
+    const parts = snapshot
+      ? snapshotDetails(state, snapshot)
+      : node !== undefined
+        ? nodeDetails(state, node)
+        : overview(state, $("details", panel)?.open);
     const next = el("div", {}, parts);
     // A live update leaves the panel alone if it changes nothing, so selected text and scrolling survive.
-    if (subject !== undefined && subject === shown?.subject && shown.snapshots === state.model.snapshots && next.isEqualNode(panel.firstChild)) return;
+    if (
+      subject !== undefined &&
+      subject === shown?.subject &&
+      shown.snapshots === state.model.snapshots &&
+      next.isEqualNode(panel.firstChild)
+    )
+      return;
     const controls = () => [...panel.querySelectorAll("button, input, summary")];
     const focused = controls().indexOf(document.activeElement);
     const same = shown && (subject === shown.subject || (snapshot && snapshot.student === shown.subject?.student));
@@ -43,10 +60,22 @@ export function watchPanel(panel, state) {
 }
 
 const heading = (state, title) =>
-  el("div", { class: "row" }, el("h2", {}, title), el("span", { class: "gap" }), el("button", { title: "Back to the findings (Esc)", onclick: () => state.select(null) }, "Close"));
+  el(
+    "div",
+    { class: "row" },
+    el("h2", {}, title),
+    el("span", { class: "gap" }),
+    el("button", { title: "Back to the findings (Esc)", onclick: () => state.select(null) }, "Close"),
+  );
 
 const fields = (rows) =>
-  el("dl", {}, rows.filter(([, value]) => value).map(([name, value, style]) => [el("dt", {}, name), el("dd", { class: style }, value)]));
+  el(
+    "dl",
+    {},
+    rows
+      .filter(([, value]) => value)
+      .map(([name, value, style]) => [el("dt", {}, name), el("dd", { class: style }, value)]),
+  );
 
 function snapshotDetails(state, snapshot) {
   const { model, flow } = state;
@@ -56,7 +85,8 @@ function snapshotDetails(state, snapshot) {
   const sofar = model.traces[student].slice(0, snapshot.step + 1);
   const count = (test) => `${sofar.filter(test).length} so far`;
   const parent = model.snapshots[snapshot.parent];
-  const step = (text, title, steps, disabled) => el("button", { title, "aria-label": title, disabled, onclick: () => state.walk(steps) }, text);
+  const step = (text, title, steps, disabled) =>
+    el("button", { title, "aria-label": title, disabled, onclick: () => state.walk(steps) }, text);
   const { id } = model.students[student];
   const alone = state.only.size === 1 && state.only.has(id);
   const own = (text) => text && discreet(state, text, student);
@@ -70,7 +100,11 @@ function snapshotDetails(state, snapshot) {
       step("→", "Later snapshot", 1, at === history.length - 1),
       el("span", { id: "step", class: "muted" }, `${at + 1} of ${history.length}`),
       el("span", { class: "gap" }),
-      el("button", { onclick: () => state.change({ only: new Set(alone ? [] : [id]) }) }, alone ? "Show everyone" : "Only this student"),
+      el(
+        "button",
+        { onclick: () => state.change({ only: new Set(alone ? [] : [id]) }) },
+        alone ? "Show everyone" : "Only this student",
+      ),
     ),
     alert && el("p", { class: "error" }, `Needs help: ${discreet(state, alert.reason)}`),
     fields([
@@ -80,13 +114,20 @@ function snapshotDetails(state, snapshot) {
       ["Saved at", REASONS[snapshot.reason] ?? snapshot.reason],
       ["Result", own(resultWords(snapshot)), statusOf(snapshot)],
       ["Compiles", count((one) => "compiled" in one)],
-      ["Runs", count((one) => one.reason === "ran" || (one.reason !== "compile" && "passed" in one) || one.reason === "submit")],
+      [
+        "Runs",
+        count(
+          (one) => one.reason === "ran" || (one.reason !== "compile" && "passed" in one) || one.reason === "submit",
+        ),
+      ],
       ["Stage", state.level !== "paper" && flow.nodes[flow.nodeOf[index]].name],
       ["Cluster ID", String(model.paper?.clusters[index] ?? "not worked out yet")],
       ["Code ID", own(snapshot.id), "id"],
       ["Parent ID", own(parent?.id) ?? "none", "id"],
     ]),
-    snapshot.errors?.slice(0, 3).map(({ line, text }) => el("p", { class: "error" }, line === null ? "" : `Line ${line + 1}: `, own(text))),
+    snapshot.errors
+      ?.slice(0, 3)
+      .map(({ line, text }) => el("p", { class: "error" }, line === null ? "" : `Line ${line + 1}: `, own(text))),
     parent && [el("h3", {}, "Changes from its parent"), diffBlock(state, parent, snapshot)],
     el("h3", {}, "Code"),
     codeBlock(state, snapshot),
@@ -94,7 +135,8 @@ function snapshotDetails(state, snapshot) {
 }
 
 function resultWords({ passed, compiled, score, detail }) {
-  if (score !== undefined) return `${passed ? "✓ passed" : "✗ failed"}, with a score of ${Math.round(score * 100) / 100}`;
+  if (score !== undefined)
+    return `${passed ? "✓ passed" : "✗ failed"}, with a score of ${Math.round(score * 100) / 100}`;
   if (passed) return "✓ ran without error";
   if (passed === false) return `✗ failed${detail ? `: ${detail}` : compiled === false ? " to compile" : ""}`;
   return compiled === undefined ? "no run result" : `not run; ${compiled ? "compiles" : "does not compile"}`;
@@ -103,12 +145,15 @@ function resultWords({ passed, compiled, score, detail }) {
 function nodeDetails(state, node) {
   const { model, flow } = state;
   const paper = state.level === "paper";
-  const members = state.members(node, true);
+  const members = state.members(node);
   const { students, ran, failed } = tallyRuns(members);
   const moves = [...tallyFlow(state).moves].map(([move, count]) => [...move.split(" ").map(Number), count]);
   const degree = (end) => {
     const own = moves.filter((move) => move[end] === node);
-    return `${plural(own.reduce((sum, move) => sum + move[2], 0), "move")} ${end ? "from" : "to"} ${plural(own.length, "node")}`;
+    return `${plural(
+      own.reduce((sum, move) => sum + move[2], 0),
+      "move",
+    )} ${end ? "from" : "to"} ${plural(own.length, "node")}`;
   };
   const lengths = new Map([...students].map((student) => [student, model.lengths(student)]));
   const length = ({ student, step }) => lengths.get(student)[step];
@@ -116,8 +161,13 @@ function nodeDetails(state, node) {
   const latest = [...new Map(members.map((snapshot) => [snapshot.student, snapshot])).values()];
   const example = (title, snapshot) => {
     const files = model.files(snapshot);
-    const named = (one) => files.length > 1 && el("p", { class: "muted" }, discreet(state, one.file ?? "", one.student));
-    return [el("h3", {}, `${title}, by ${state.name(snapshot.student)}`), files.map((one) => [named(one), codeBlock(state, one)])];
+    const named = (one) =>
+      files.length > 1 && el("p", { class: "muted" }, discreet(state, one.file ?? "", one.student));
+    return [
+      el("h3", {}, title),
+      el("p", { class: "muted" }, state.name(snapshot.student)),
+      files.map((one) => [named(one), codeBlock(state, one)]),
+    ];
   };
   const [name, occurrence] = flow.nodes[node].name.split(".");
   const share = (part) => (ran + failed ? `${percent(part, ran + failed)} (${part} of ${ran + failed})` : "never run");

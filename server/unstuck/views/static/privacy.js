@@ -5,7 +5,9 @@ const wordsOf = ({ name }) => name.split(/[\s,.@-]+/).filter((word) => new TextE
 
 function namePattern(words) {
   // A short name such as Ann or Lin counts only as a whole word, or it would be found inside "Scanner" and "println".
-  const patterns = [...new Set(words)].map((word) => (/^\w{3,4}$/.test(word) ? `(?<![a-z])${word}(?![a-z])` : literally(word)));
+  const patterns = [...new Set(words)].map((word) =>
+    /^\w{3,4}$/.test(word) ? `(?<![a-z])${word}(?![a-z])` : literally(word),
+  );
   return new RegExp(patterns.sort((a, b) => b.length - a.length).join("|") || "(?!)", "giu");
 }
 
@@ -15,7 +17,9 @@ const classPatterns = new WeakMap();
 function patternsOf(students) {
   if (!classPatterns.has(students)) {
     const names = students.map(wordsOf);
-    const telling = names.map((words) => words.filter((word) => names.length < 3 || !names.every((other) => other.includes(word))));
+    const telling = names.map((words) =>
+      words.filter((word) => names.length < 3 || !names.every((other) => other.includes(word))),
+    );
     classPatterns.set(students, { each: telling.map(namePattern), anyone: namePattern(telling.flat()) });
   }
   return classPatterns.get(students);

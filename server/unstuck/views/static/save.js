@@ -7,7 +7,9 @@ export async function save(view, format) {
   const { box, parts } = view.picture();
   const [x, y, width, height] = box;
   const background = svg("rect", { x, y, width, height, fill: colours().card });
-  const source = new XMLSerializer().serializeToString(svg("svg", { viewBox: box.join(" "), width, height }, background, parts));
+  const source = new XMLSerializer().serializeToString(
+    svg("svg", { viewBox: box.join(" "), width, height }, background, parts),
+  );
   // Students' code can hold control characters, which XML cannot.
   const xml = source.replace(/[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu, "\uFFFD");
   const drawing = new Blob([xml], { type: "image/svg+xml" });

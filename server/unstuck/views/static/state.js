@@ -25,7 +25,9 @@ export class State {
     Object.assign(this, choices);
     const { model, only, until, inLesson } = this;
     const wanted = (snapshot) => snapshot[model.clock] <= until && (!inLesson || inLesson(snapshot));
-    this.traces = model.traces.map((trace, n) => (only.size && !only.has(model.students[n].id) ? [] : trace.filter(wanted)));
+    this.traces = model.traces.map((trace, n) =>
+      only.size && !only.has(model.students[n].id) ? [] : trace.filter(wanted),
+    );
     this.shown = new Set(this.traces.flat());
     this.filtered = this.shown.size < model.snapshots.length;
     this.#notify(true);
@@ -56,7 +58,9 @@ export class State {
   }
 
   get flowNumber() {
-    return this.level === "paper" ? this.model.flows.length : Math.min(this.level ?? this.model.defaultFlow, this.model.flows.length - 1);
+    return this.level === "paper"
+      ? this.model.flows.length
+      : Math.min(this.level ?? this.model.defaultFlow, this.model.flows.length - 1);
   }
 
   get flow() {
@@ -70,10 +74,10 @@ export class State {
     return entries.map((index) => flow.nodeOf[index]);
   }
 
-  /** The snapshots in a node. In the paper's diagram, those of its whole cluster if `cluster` is set. */
-  members(node, cluster = false) {
+  /** The snapshots in a node. In the paper's diagram, those of its whole cluster. */
+  members(node) {
     const { nodeOf } = this.flow;
-    const numbers = cluster && this.level === "paper" ? this.model.paper.clusters : nodeOf;
+    const numbers = this.level === "paper" ? this.model.paper.clusters : nodeOf;
     const number = numbers[nodeOf.indexOf(node)];
     return [...this.shown].filter((snapshot) => numbers[snapshot.index] === number);
   }
@@ -89,7 +93,9 @@ export class State {
     this.focus = this.selection && { students: [], snapshots: [], nodes: [] };
     if (snapshot) Object.assign(this.focus, { students: [snapshot.student], nodes: this.route(snapshot.student) });
     else if (finding) {
-      const snapshots = finding.snapshots.map((index) => this.model.snapshots[index]).filter((one) => this.shown.has(one));
+      const snapshots = finding.snapshots
+        .map((index) => this.model.snapshots[index])
+        .filter((one) => this.shown.has(one));
       const own = finding.nodes.length > 0 && this.level === null;
       const nodes = own ? finding.nodes : snapshots.map((one) => this.flow?.nodeOf[one.index]);
       const paths = this.selection.topic === "routes" || this.selection.topic === "apart";

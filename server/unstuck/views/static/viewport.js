@@ -19,7 +19,14 @@ export class Viewport {
     Object.assign(this, { stage, view });
     const button = (text, title, onclick) => el("button", { title, "aria-label": title, onclick }, text);
     const buttons = [button("+", "Zoom in", () => this.zoom(1.5)), button("−", "Zoom out", () => this.zoom(1 / 1.5))];
-    stage.append(el("div", { class: "zoom" }, buttons, button("Fit", "Show everything", () => this.fit())));
+    stage.append(
+      el(
+        "div",
+        { class: "zoom" },
+        buttons,
+        button("Fit", "Show everything", () => this.fit()),
+      ),
+    );
     stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     stage.onpointerdown = (event) => this.#press(event);
     stage.onpointermove = (event) => this.#drag(event);
@@ -37,7 +44,11 @@ export class Viewport {
     if (!this.#measure()) return;
     const [left, top, right, bottom] = bounds;
     const room = (side) => Math.max(side - 2 * this.view.margin, 1);
-    this.k = this.fitted = Math.min(room(this.width) / (right - left), room(this.height - BUTTONS) / (bottom - top), this.view.maxFit);
+    this.k = this.fitted = Math.min(
+      room(this.width) / (right - left),
+      room(this.height - BUTTONS) / (bottom - top),
+      this.view.maxFit,
+    );
     this.tx = (this.width - (left + right) * this.k) / 2;
     this.ty = (this.height - BUTTONS - (top + bottom) * this.k) / 2;
     this.untouched = true;

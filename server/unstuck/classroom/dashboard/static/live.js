@@ -51,11 +51,13 @@ class Watch {
   }
 
   #ask(what, more = {}) {
-    return api(`dashboard/${what}?${new URLSearchParams({ problem: this.problem ?? "", lesson: this.lesson ?? "", ...more })}`);
+    return api(
+      `dashboard/${what}?${new URLSearchParams({ problem: this.problem ?? "", lesson: this.lesson ?? "", ...more })}`,
+    );
   }
 
   async #choices() {
-    const { lessons, problems } = await this.#ask("choices").catch((error) => {
+    const { lessons, problems, busiest } = await this.#ask("choices").catch((error) => {
       if (error.message.includes("lesson")) choose(this.problem, ""); // it has been deleted
       throw error;
     });
@@ -63,13 +65,20 @@ class Watch {
     const running = this.lesson === null && !wanted && lessons.find((lesson) => lesson.running);
     if (running) return choose(this.problem, running.id);
     this.lesson ??= "";
-    if (!problems.some(({ id }) => id === this.problem)) {
-      const busiest = problems.toSorted((a, b) => b.students - a.students)[0]?.id ?? null;
-      if (busiest !== this.problem) return choose(busiest, this.lesson);
-    }
-    views.offer("lesson", [["", "All"], ...lessons.map(({ id, name }) => [id, name])], this.lesson, (id) => choose(this.problem, id));
-    views.offer("problem", problems.map(({ id }) => [id, id]), this.problem, (id) => choose(id, this.lesson));
-    if (this.problem === null) views.wait(`No snapshots yet${this.lesson ? " in this lesson" : ""}. The views appear as soon as a student who has joined starts to type.`);
+    if (!problems.includes(this.problem) && busiest !== this.problem) return choose(busiest, this.lesson);
+    views.offer("lesson", [["", "All"], ...lessons.map(({ id, name }) => [id, name])], this.lesson, (id) =>
+      choose(this.problem, id),
+    );
+    views.offer(
+      "problem",
+      problems.map((id) => [id, id]),
+      this.problem,
+      (id) => choose(id, this.lesson),
+    );
+    if (this.problem === null)
+      views.wait(
+        `No snapshots yet${this.lesson ? " in this lesson" : ""}. The views appear as soon as a student who has joined starts to type.`,
+      );
     else this.#restUntil.choices = performance.now() + CHOICES_MS;
     history.replaceState(null, "", `?${new URLSearchParams({ problem: this.problem ?? "", lesson: this.lesson })}`);
   }
@@ -88,7 +97,10 @@ class Watch {
     const { items } = await api("alerts/queue");
     const alerts = items
       .filter((item) => item.problem === this.problem && !item.snoozed)
-      .map((item) => ({ students: item.cause === "room" ? item.students.map(({ id }) => id) : [item.id], reason: item.reasons.join("; ") }));
+      .map((item) => ({
+        students: item.cause === "room" ? item.students.map(({ id }) => id) : [item.id],
+        reason: [item.error?.title, ...item.reasons].filter(Boolean).join("; "),
+      }));
     if (this === watch && JSON.stringify(alerts) !== JSON.stringify(state.alerts)) state.change({ alerts });
   }
 }
