@@ -75,6 +75,22 @@ def test_an_open_sibling_is_checked_again_with_the_unsaved_text(client, tmp_path
     assert client.diagnostics(main, until=lambda found: not found) == []
 
 
+def test_siblings_that_change_together_each_see_the_others_new_text(client, tmp_path):
+    def source(own, other, number):
+        return f"class {own} {{\n static int n{number};\n int f() {{ return {other}.n{number}; }}\n}}\n"
+
+    pairs = [("A", "B"), ("B", "A")]
+    uris = [client.open(tmp_path / f"{own}.java", source(own, other, 1)) for own, other in pairs]
+    for uri in uris:
+        client.diagnostics(uri, until=lambda found: not found)
+    client.change(uris[0], source("A", "B", 2))
+    client.change(uris[1], source("B", "A", 1))
+    client.replace(uris[1], "n1;\n int f() { return A.n1", "n2;\n int f() { return A.n2")
+    client.replace(uris[1], "f()", "g()")
+    for uri in uris:
+        assert client.diagnostics(uri, until=lambda found: not found) == []
+
+
 def test_a_header_that_changes_on_disk_is_noticed(client, tmp_path):
     header = tmp_path / "sizes.h"
     header.write_text("")
@@ -127,6 +143,7 @@ def test_a_hung_compiler_blocks_nothing_and_no_process_outlives_the_server(tmp_p
         assert client.errors(uri)
         client.open(tmp_path / "other" / "b.c", "/* HANG */\n")
         started.read_text()
+        assert client.actions(uri, client.errors(uri)[0])
         children = psutil.Process(client.process.pid).children(recursive=True)
         if ending == "closed pipe":
             client.process.stdin.close()

@@ -132,6 +132,8 @@ def test_a_run_in_the_terminal_counts_once(client, tmp_path):
     assert client.execute("unstuck.run.noticed", uri=uri) is None
     assert client.execute("unstuck.run.ended", id=run["id"], code=139, output="")["explanation"]
     assert "segmentation fault" in client.execute("unstuck.history.versions", uri=uri)[0]["label"]
+    client.change(uri, GOOD_C)
+    assert client.execute("unstuck.run.noticed", **seen, command="./a.out") is None
 
 
 @pytest.mark.parametrize(

@@ -61,8 +61,6 @@ class Actions:
         for index in _asked_about(analysis, diagnostics, params)[:_MAX_PROBLEMS]:
             for fix in await self._scheduler.fixes(analysis, index):
                 found.setdefault(fix.edits, (fix, []))[1].append(diagnostics[index])
-        if self._scheduler.buffer(analysis.buffer.uri) is not analysis.buffer:
-            return []
         return [
             types.CodeAction(
                 fix.title,

@@ -100,7 +100,10 @@ class Runs:
             buffer = file_run_by(noticed.command, path_of(noticed.cwd or ""), self._scheduler.buffers(), active)
         # A task or a debugger may be seen a second time, as a command in its terminal.
         recent = [run.buffer.uri for run in self._started.values() if time.monotonic() - run.time < _SAME_RUN_SECONDS]
-        return None if buffer is None or buffer.uri in recent else {"id": self._start(buffer, None)}
+        # Text that is not saved is not what runs.
+        if buffer is None or buffer.uri in recent or not buffer.is_saved():
+            return None
+        return {"id": self._start(buffer, None)}
 
     def ended(self, ended: Ended) -> dict[str, object] | None:
         """What to tell the student, if anything."""

@@ -9,9 +9,10 @@ import asyncio
 import contextlib
 import logging
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Protocol, TypeVar
 
 from unstuck.assistant import Assistant
@@ -20,6 +21,7 @@ from unstuck.errors import UnstuckError
 from unstuck.explain.problem import Problem
 from unstuck.lsp.analysis import Analysis, analyse, prepare
 from unstuck.lsp.buffers import Buffer
+from unstuck.lsp.right_of_way import RightOfWay
 from unstuck.repair.candidate import Fix
 from unstuck.source.document import Document
 
@@ -49,6 +51,8 @@ class _Job:
     """All work on one version of one buffer. A newer version cancels it."""
 
     analysis: Analysis
+    news: bool
+    """Whether its siblings have yet to be checked against this text."""
     analysed: asyncio.Event = field(default_factory=asyncio.Event)
     hurry: asyncio.Event = field(default_factory=asyncio.Event)
     cancel: threading.Event = field(default_factory=threading.Event)
@@ -76,6 +80,7 @@ class Scheduler:
         self._checks = ThreadPoolExecutor(3, "check")
         self._rechecks = ThreadPoolExecutor(1, "recheck")
         self._searches = ThreadPoolExecutor(2, "fix")
+        self._right_of_way = RightOfWay()
 
     def buffer(self, uri: str) -> Buffer | None:
         return self._jobs[uri].analysis.buffer if uri in self._jobs else None
@@ -85,9 +90,8 @@ class Scheduler:
 
     def update(self, buffer: Buffer, typed_line: int | None = None) -> Document:
         """Take a buffer that was just opened or changed. Only a keystroke waits for its check."""
-        edited = buffer.uri in self._jobs or not buffer.is_saved()
-        job = self._replace(buffer)
-        job.task = asyncio.create_task(self._follow(job, typed_line, edited))
+        job = self._replace(buffer, news=buffer.uri in self._jobs or not buffer.is_saved())
+        job.task = asyncio.create_task(self._follow(job, typed_line))
         return job.analysis.document
 
     def remove(self, uri: str) -> None:
@@ -99,7 +103,7 @@ class Scheduler:
     def recheck(self, buffers: Iterable[Buffer]) -> None:
         """Check again, because something other than these buffers' own text has changed."""
         for buffer in buffers:
-            job = self._replace(buffer)
+            job = self._replace(buffer, self._jobs[buffer.uri].news)
             job.task = asyncio.create_task(self._refresh(job))
 
     def hurry(self, uri: str) -> None:
@@ -112,13 +116,14 @@ class Scheduler:
             if job.analysed.is_set():
                 self._listener.show(job.analysis)
 
-    async def analysis(self, uri: str) -> Analysis | None:
-        """Of the buffer's present version; None if that is replaced or closed first."""
+    async def answer(self, uri: str, question: Callable[[Analysis], Awaitable[T]]) -> T | None:
+        """About the buffer's present text; None if that changes first. If only a sibling does, it is asked again."""
         buffer = self.buffer(uri)
         while (job := self._jobs.get(uri)) and job.analysis.buffer is buffer:
             await job.analysed.wait()
+            answer = None if job.cancel.is_set() else await question(job.analysis)
             if not job.cancel.is_set():
-                return job.analysis
+                return answer
         return None
 
     async def fixes(self, analysis: Analysis, index: int) -> list[Fix]:
@@ -127,15 +132,15 @@ class Scheduler:
         if job is None:
             return []
         if index not in job.searches:
-            arguments = (analysis.document, analysis.problems, analysis.problems[index], job.cancel)
-            job.searches[index] = self._searches.submit(self._assistant.fixes, *arguments)
+            work = partial(self._assistant.fixes, analysis.document, analysis.problems, analysis.problems[index])
+            job.searches[index] = self._search(job, work)
         return await self._found(job, job.searches[index]) or []
 
     async def fix_all(self, analysis: Analysis) -> Fix | None:
         job = self._job_of(analysis)
         if job is None:
             return None
-        return await self._found(job, self._searches.submit(self._assistant.fix_all, analysis.document, job.cancel))
+        return await self._found(job, self._search(job, partial(self._assistant.fix_all, analysis.document)))
 
     def best_fix(self, document: Document, problems: Sequence[Problem]) -> Fix | None:
         """For the first error. This blocks, so it is for other threads."""
@@ -158,6 +163,9 @@ class Scheduler:
             pool.shutdown(cancel_futures=True)
         self._assistant.close()
 
+    def _search(self, job: _Job, work: Callable[[threading.Event], T]) -> Future[T]:
+        return self._searches.submit(self._right_of_way.search, work, job.cancel)
+
     async def _found(self, job: _Job, search: Future[T]) -> T | None:
         """A request that is cancelled leaves the search running, for the next one."""
         done, loop = asyncio.Event(), asyncio.get_running_loop()
@@ -176,30 +184,35 @@ class Scheduler:
         job = self._jobs.get(analysis.buffer.uri)
         return job if job and job.analysis.document is analysis.document else None
 
-    def _replace(self, buffer: Buffer) -> _Job:
+    def _replace(self, buffer: Buffer, news: bool) -> _Job:
         if buffer.uri in self._jobs:
             self._jobs[buffer.uri].stop()
-        job = self._jobs[buffer.uri] = _Job(prepare(buffer, self.buffers()))
+        job = self._jobs[buffer.uri] = _Job(prepare(buffer, self.buffers()), news)
         return job
 
-    async def _follow(self, job: _Job, typed_line: int | None, edited: bool) -> None:
+    async def _follow(self, job: _Job, typed_line: int | None) -> None:
         """Check, show, and once the student is not typing, prepare the first fix and look at the siblings."""
         paused_at = asyncio.get_running_loop().time() + PAUSE
         if typed_line is not None:
             await job.wait(DEBOUNCE)
-        await self._analyse(job, self._checks)
+        with self._right_of_way.check():
+            await self._analyse(job, self._checks)
         if typed_line is not None and not job.hurry.is_set():
             self._listener.show(job.analysis, typed_line)
             await job.wait(paused_at - asyncio.get_running_loop().time())
-        self._listener.show(job.analysis)
-        if edited:
-            self._recheck_siblings(job.analysis.buffer)
+        self._settle(job)
         if not job.analysis.failure and self._listener.wants_fixes(job.analysis.document):
             await self._prepare_fixes(job)
 
     async def _refresh(self, job: _Job) -> None:
         await self._analyse(job, self._rechecks)
+        self._settle(job)
+
+    def _settle(self, job: _Job) -> None:
         self._listener.show(job.analysis)
+        if job.news:
+            job.news = False
+            self._recheck_siblings(job.analysis.buffer)
 
     async def _analyse(self, job: _Job, pool: ThreadPoolExecutor) -> None:
         job.analysis = await asyncio.wrap_future(pool.submit(analyse, self._assistant, job.analysis, job.cancel))

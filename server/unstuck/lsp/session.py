@@ -93,28 +93,28 @@ class Session:
     # What the editor asks for.
 
     async def code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+        async def listed(analysis: Analysis) -> list[types.CodeAction]:
+            return await self._actions.listed(analysis, params) if self.help_level(analysis.document) == "fix" else []
+
         if not is_automatic(params):
             self.scheduler.hurry(params.text_document.uri)
-        analysis = await self.scheduler.analysis(params.text_document.uri)
-        if analysis is None or self.help_level(analysis.document) != "fix":
-            return []
-        return await self._actions.listed(analysis, params)
+        return await self.scheduler.answer(params.text_document.uri, listed) or []
 
     async def fix_all(self, uri: str) -> None:
         self.scheduler.hurry(uri)
-        analysis = await self.scheduler.analysis(uri)
-        if analysis is None:
-            return
-        if analysis.failure:
-            self._tell(analysis.failure, types.MessageType.Error)
-        elif (level := self.help_level(analysis.document)) != "fix":
-            self._tell(f'Fixes are switched off here: the help level is "{level}".')
-        elif not analysis.problems:
-            self._tell("This file has no errors.")
-        elif edit := await self._actions.fix_all(analysis):
-            await self._server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, "Fix all"))
-        elif self.scheduler.buffer(uri) is analysis.buffer:
-            self._tell("Unstuck found no fix that it can stand behind. Start with the first error's explanation.")
+        answer = await self.scheduler.answer(uri, self._edit_or_reason)
+        if isinstance(answer, str):
+            self._tell(answer)
+        elif answer:
+            await self._server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(answer, "Fix all"))
+
+    async def _edit_or_reason(self, analysis: Analysis) -> types.WorkspaceEdit | str:
+        if analysis.failure or not analysis.problems:
+            return analysis.failure or "This file has no errors."
+        if (level := self.help_level(analysis.document)) != "fix":
+            return f'Fixes are switched off here: the help level is "{level}".'
+        none_found = "Unstuck found no fix that it can stand behind. Start with the first error's explanation."
+        return await self._actions.fix_all(analysis) or none_found
 
     # What the scheduler reports.
 
