@@ -50,7 +50,7 @@ def test_a_point_opens_its_details_and_the_keys_walk_the_history(page, show):
     assert len(requests) == 1, "the page loads nothing"
     page.mouse.click(*on_screen(page, "state.model.traces[0][2]"))
     expect(page.locator("#panel h2")).to_have_text("Ada")
-    shown = {"Code ID": "Ada-2", "Parent ID": "Ada-1", "Saved at": "a run", "Result": "✗ failed", "Runs": "1 so far"}
+    shown = {"Code ID": "Ada-2", "Parent ID": "Ada-1", "Why saved": "a run", "Result": "✗ failed", "Runs": "1 so far"}
     for name, value in (shown | {"Cluster ID": "1", "Compiles": "0 so far"}).items():
         expect(field(page, name)).to_have_text(value)
     expect(page.locator(".diff .added")).to_have_text(["while (n) puts(n);"])

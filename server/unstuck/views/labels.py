@@ -43,7 +43,8 @@ def _telling_lines(vocabulary: Vocabulary, samples: Sequence[str], others: Seque
         for text in samples:
             for line, features in vocabulary.credit(text):
                 brings, popularity = sum(worth[feature] for feature in features), vocabulary.popularity(line)
-                if brings and (not chosen or popularity >= _RARE) and (key := _spelling(line)) not in chosen:
+                key = _spelling(line) if brings else ""
+                if brings and (not chosen or (popularity >= _RARE and key not in old and key not in chosen)):
                     fit = 0.3 if key in old or vocabulary.fleeting(line) or not _balanced(line) else 1
                     score = brings * fit * popularity**0.3 / max(len(line), 24) ** 0.5
                     votes[key] += 1

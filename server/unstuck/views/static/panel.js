@@ -111,7 +111,7 @@ function snapshotDetails(state, snapshot) {
       ["User ID", !state.hideNames && id !== state.name(student) && id, "id"],
       ["When", model.clock !== "step" && model.when(snapshot[model.clock], true)],
       ["File", own(snapshot.file)],
-      ["Saved at", REASONS[snapshot.reason] ?? snapshot.reason],
+      ["Why saved", REASONS[snapshot.reason] ?? snapshot.reason],
       ["Result", own(resultWords(snapshot)), statusOf(snapshot)],
       ["Compiles", count((one) => "compiled" in one)],
       [
