@@ -39,6 +39,8 @@ def parse(output: str, document: Document, original: Callable[[Path], Path] = Pa
             if skipping or (level == "note" and (not found or len(found[-1].notes) >= _MOST_NOTES)):
                 fixit_open = False
                 continue
+            if text.startswith("each undeclared identifier is reported only once"):
+                continue
             text, code = _words_and_flag(text)
             span = _span(document, int(row), int(column or 0)) if file == _STDIN else None
             note = (

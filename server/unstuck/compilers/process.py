@@ -14,7 +14,7 @@ from unstuck.compilers.diagnostic import Cancelled, CompilerError, stop_if
 from unstuck.source.document import Document
 
 TIME_LIMIT = 10.0
-MEMORY_LIMIT = 1_000_000_000
+MEMORY_LIMIT = 600_000_000
 OUTPUT_LIMIT = 8_000_000
 SIZE_LIMIT = 2_000_000
 _GLANCE_SECONDS = 0.02
@@ -55,7 +55,7 @@ def start(command: Sequence[str], *, jvm: bool = False) -> Running:
     """Start a program in the C locale and its own process group, with its two output streams joined."""
     if not jvm and sys.platform != "win32":
         # Limits that still hold if we are killed, and so can no longer watch.
-        limits = f"{{ ulimit -c 0; ulimit -t 60; ulimit -v {3 * MEMORY_LIMIT // 1024}; }} 2>/dev/null"
+        limits = f"{{ ulimit -c 0; ulimit -t 60; ulimit -v {5 * MEMORY_LIMIT // 1024}; }} 2>/dev/null"
         command = ["/bin/sh", "-c", f'{limits}; exec "$@"', "sh", *command]
     # In the plain C locale a JVM cannot open a path with non-ASCII letters.
     locale = {"LC_ALL": "C.UTF-8" if jvm else "C", "LANGUAGE": "C"}

@@ -22,7 +22,7 @@ class Problem:
     kind: str
     """A slug that is the same on every compiler version."""
     explanation: str
-    """Plain words, with code in backticks. Empty when we have nothing to add to the compiler's."""
+    """Plain words, with code in backticks. Empty for a message that we do not know."""
     cause: int | None = None
     """The index, in the same list, of the problem that this one follows from."""
     place: Note | None = None
