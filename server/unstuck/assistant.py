@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 ROUNDS = 5
 _ERRORS_TRIED = 3
+_GUESS = 0.2
 _loading = Lock()
 
 
@@ -54,31 +55,36 @@ class Assistant:
         self, document: Document, problems: Sequence[Problem], problem: Problem, cancel: Event | None = None
     ) -> list[Fix]:
         """At most three, best first, each checked by the compiler. A follow-on error gets its cause's."""
-        if problem.cause is not None and (fixes := self._own_fixes(document, problems, problems[problem.cause], cancel)):
+        if problem.cause is not None and (
+            fixes := self._own_fixes(document, problems, problems[problem.cause], cancel)
+        ):
             return fixes
         return self._own_fixes(document, problems, problem, cancel)
 
     def fix_all(self, document: Document, cancel: Event | None = None) -> Fix | None:
         """The paper's loop as one edit: take the best fix for the first error, compile again, and repeat."""
-        current, taken = document, list[Fix]()
-        while len(taken) < ROUNDS:
-            problems = self.diagnose(current, cancel)
+        versions, taken = [document], list[Fix]()
+        while True:
+            problems = self.diagnose(current := versions[-1], cancel)
             errors = [problem for problem in problems if problem.diagnostic.severity == "error"]
             wanted = errors[:_ERRORS_TRIED] or [problem for problem in problems if _is_sure_slip(problem)]
-            fix = next((fix for problem in wanted for fix in self._own_fixes(current, problems, problem, cancel)), None)
-            if fix is None:
+            found = (fix for problem in wanted for fix in self._own_fixes(current, problems, problem, cancel))
+            if len(taken) == ROUNDS or (fix := next(found, None)) is None:
                 break
             taken.append(fix)
-            current = current.with_text(apply_edits(current.text, fix.edits))
+            versions.append(current.with_text(apply_edits(current.text, fix.edits)))
+        # A guess is worth keeping only if it led to a program that compiles.
+        while errors and taken and taken[-1].confidence < _GUESS:
+            taken.pop()
         if not taken:
             return None
-        title, edits = "; ".join(fix.title for fix in taken), minimal_edits(document.text, current.text)
+        title, edits = "; ".join(fix.title for fix in taken), minimal_edits(document.text, versions[len(taken)].text)
         return Fix(title, edits, min(fix.confidence for fix in taken), all(fix.preferred for fix in taken), "fix-all")
 
     def _own_fixes(
         self, document: Document, problems: Sequence[Problem], problem: Problem, cancel: Event | None
     ) -> list[Fix]:
-        if problem.suggestions and problem.diagnostic.severity == "warning":
+        if problem.suggestions:
             return self._checked_suggestions(document, problems, problem, cancel)
         # numpy and onnxruntime load only now, so that the first diagnostics do not wait for them.
         from unstuck.repair.search import Proposers, Search
@@ -98,7 +104,9 @@ class Assistant:
         fixes: list[Fix] = []
         for suggestion in problem.suggestions[:MOST_FIXES] if "rules" in self._proposers else ():
             text = apply_edits(document.text, suggestion.edits)
-            before, after = ([p.diagnostic for p in found] for found in (problems, self.diagnose(document.with_text(text), cancel)))
+            before, after = (
+                [p.diagnostic for p in found] for found in (problems, self.diagnose(document.with_text(text), cancel))
+            )
             if judge(document, before, problem.diagnostic, suggestion.edits, text, after).accepted:
                 fixes.append(Fix(suggestion.title, suggestion.edits, 0.5 if fixes else 0.9, not fixes, problem.kind))
         return fixes

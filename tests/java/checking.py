@@ -5,12 +5,11 @@ modifier, or else the body of `main`.
 import re
 from pathlib import Path
 
+from tests.repair.marks import both_versions
 from unstuck.compilers.diagnostic import errors_in
 from unstuck.repair.java import propose
 from unstuck.source.document import Document
 from unstuck.source.text import apply_edits
-
-_MARK = re.compile("«(.*?)¦(.*?)»", re.S)
 
 
 def versions(case):
@@ -18,7 +17,7 @@ def versions(case):
         if not case.startswith(("static ", "private ", "public ")):
             case = f"public static void main(String[] args) {{\n{case}\n}}"
         case = f"import java.util.*;\npublic class Main {{\n{case}\n}}\n"
-    return _MARK.sub(r"\1", case), _MARK.sub(r"\2", case)
+    return both_versions(case)
 
 
 def working_fixes(javac, text, path=Path("/nowhere/Main.java")):

@@ -2,7 +2,16 @@ from typer.testing import CliRunner
 
 from unstuck.cli.main import COMMANDS, build
 
-WORDS = ("mine", "review", "simulate", "train simulator")
+WORDS = (
+    "mine",
+    "review",
+    "simulate",
+    "train simulator",
+    "train examples",
+    "train repair",
+    "train ranker",
+    "evaluate repair",
+)
 
 
 def unstuck(*arguments, keys=None):

@@ -35,8 +35,21 @@ COMMANDS = {
 }
 _GROUPS = {"train": "Train a model on your own course.", "evaluate": "Measure a model."}
 _EXTRAS = {
-    "class": {"alembic", "cryptography", "fastapi", "ifaddr", "psycopg", "openTSNE", "pygraphviz", "sqlalchemy", "starlette", "uvicorn"},
-    "train": {"captum", "onnx", "scipy", "sklearn", "torch", "transformers"},
+    "class": {
+        "alembic",
+        "cryptography",
+        "fastapi",
+        "ifaddr",
+        "scipy",
+        "threadpoolctl",
+        "psycopg",
+        "openTSNE",
+        "pygraphviz",
+        "sqlalchemy",
+        "starlette",
+        "uvicorn",
+    },
+    "train": {"captum", "onnx", "sklearn", "torch", "transformers"},
 }
 
 

@@ -2,12 +2,13 @@
 
 import json
 import random
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from unstuck.cli.long_runs import CourseFile, Device, Jobs, Overwrite, Seed, check_output, course_from
 from unstuck.errors import UnstuckError
 
 if TYPE_CHECKING:
@@ -24,8 +25,6 @@ Compilers = Annotated[
     typer.Option("--compiler", metavar="LANGUAGE=COMMAND", help="Take messages from this compiler. May be repeated."),
 ]
 Each = Annotated[int, typer.Option(min=0, help="Mistakes to try in each correct program.")]
-Seed = Annotated[int, typer.Option(help="The same seed gives the same data.")]
-Jobs = Annotated[int | None, typer.Option(min=1, help="Processes to use. Default: one for each core.")]
 
 
 def examples(
@@ -37,15 +36,18 @@ def examples(
     each: Each = 10,
     paper_only: Annotated[bool, typer.Option("--paper-only", help="Only the paper's five perturbations.")] = False,
     teacher: Annotated[Path | None, typer.Option(help="The model that self-trains. Default: the shipped one.")] = None,
+    course: CourseFile = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Compile training examples once, to train on them many times or on another machine."""
     from unstuck.training.repair import recipe
     from unstuck.training.repair.examples import write_examples
 
+    check_output(out, overwrite, *pairs or (), *programs or ())
     material = _material(pairs, programs, java_seeds, compiler)
-    made = recipe.make_examples(material, recipe.Run(out, seed, jobs), each, paper_only, teacher)
+    made = recipe.make_examples(material, recipe.Run(out, course_from(course), seed, jobs), each, paper_only, teacher)
     write_examples(out, made)
     typer.echo(f"Wrote {len(made):,} examples to {out}.")
 
@@ -59,20 +61,28 @@ def train(
     each: Each = 10,
     examples: Annotated[list[Path] | None, typer.Option(help="From `train examples`. Repeat one to weight it.")] = None,
     validation: Annotated[Path | None, typer.Option(help="Examples to report accuracy on while training.")] = None,
-    start: Annotated[Path | None, typer.Option("--from", help="The model to fine-tune. Default: the shipped one.")] = None,
-    preset: Annotated[str | None, typer.Option(help="Train from scratch at these sizes, such as default or paper.")] = None,
-    size: Annotated[list[str] | None, typer.Option(metavar="NAME=NUMBER", help="Change one of the preset's sizes.")] = None,
+    start: Annotated[
+        Path | None, typer.Option("--from", help="The model to fine-tune. Default: the shipped one.")
+    ] = None,
+    preset: Annotated[
+        str | None, typer.Option(help="Train from scratch at these sizes, such as default or paper.")
+    ] = None,
+    size: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=NUMBER", help="Change one of the preset's sizes.")
+    ] = None,
     epochs: Annotated[float, typer.Option(min=0.001)] = 2,
-    minutes: Annotated[float | None, typer.Option(min=0.01, help="Finish within this time, whatever the epochs.")] = None,
+    minutes: Annotated[
+        float | None, typer.Option(min=0.01, help="Finish within this time, whatever the epochs.")
+    ] = None,
     rate: Annotated[float | None, typer.Option(min=0, help="The peak learning rate.")] = None,
-    device: Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")] = "auto",
+    device: Device = "auto",
+    course: CourseFile = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Train or fine-tune ACNPR, the edit patterns and the ranker, and export a model that a course can select."""
-    from dataclasses import replace
-
-    from unstuck.repair.model_folder import read_manifest, shipped_folder
+    from unstuck.repair.model_folder import MANIFEST, read_manifest, shipped_folder
     from unstuck.training.repair import recipe
     from unstuck.training.repair.acnpr import sizes_named
     from unstuck.training.repair.examples import read_examples
@@ -81,13 +91,19 @@ def train(
         raise UnstuckError("Give either --from, to fine-tune, or --preset with any --size, to train from scratch.")
     origin = sizes_named(preset, _settings(size, "--size")) if preset else start or shipped_folder()
     read_manifest(start or shipped_folder())
-    run, material = recipe.Run(out, seed, jobs), _material(pairs, programs, java_seeds, compiler)
+    if out.is_file():
+        raise UnstuckError(f"{out} is a file. Give the name of a folder to write the model to.")
+    check_output(out / MANIFEST, overwrite)
+    run, material = recipe.Run(out, course_from(course), seed, jobs), _material(pairs, programs, java_seeds, compiler)
     held = recipe.hold_out(material.real_pairs)
-    material = replace(material, cases=[case for case in material.cases if case not in held])
+    unseen = set(held)
+    material = replace(material, cases=[case for case in material.cases if case not in unseen])
     files = {path: read_examples(path) for path in examples or ()}
     made = recipe.make_examples(material, run, each, False, start) + [e for path in examples or () for e in files[path]]
     checks = read_examples(validation) if validation else []
-    typer.echo(recipe.train_network(made, checks, run, origin, epochs=epochs, minutes=minutes, rate=rate, device=device))
+    typer.echo(
+        recipe.train_network(made, checks, run, origin, epochs=epochs, minutes=minutes, rate=rate, device=device)
+    )
     recipe.add_patterns(material.real_pairs, out)
     if held:
         typer.echo(json.dumps(asdict(recipe.fit_ranker(recipe.Material(held), run, 0))))
@@ -102,6 +118,7 @@ def ranker(
     programs: Programs = None,
     patterns: Annotated[list[Path] | None, typer.Option(help="Other pairs, to mine edit patterns from first.")] = None,
     each: Each = 3,
+    course: CourseFile = None,
     seed: Seed = 0,
     jobs: Jobs = None,
 ) -> None:
@@ -109,7 +126,9 @@ def ranker(
     from unstuck.training.repair import recipe
 
     recipe.add_patterns(_material(patterns).real_pairs, model)
-    calibration = recipe.fit_ranker(_material(pairs, programs), recipe.Run(model, seed, jobs), each)
+    calibration = recipe.fit_ranker(
+        _material(pairs, programs), recipe.Run(model, course_from(course), seed, jobs), each
+    )
     typer.echo(json.dumps(asdict(calibration)))
 
 
@@ -119,6 +138,7 @@ def evaluate(
     proposer: Annotated[list[str] | None, typer.Option(help="Use only: model, rules, compiler or patterns.")] = None,
     sample: Annotated[int | None, typer.Option(min=1, help="Score a random sample of this size.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
+    course: CourseFile = None,
     seed: Seed = 0,
     jobs: Jobs = None,
 ) -> None:
@@ -126,17 +146,23 @@ def evaluate(
     from rich.console import Console
     from rich.table import Table
 
+    from unstuck.assistant import repair_model
     from unstuck.home import data_folder
     from unstuck.training.corpus import read_cases
     from unstuck.training.repair.evaluation import MEASURES, Scorer, summarise
-    from unstuck.training.repair.workers import compiler_for, resumable
+    from unstuck.training.repair.workers import process_assistant, resumable
     from unstuck.training.runs import fingerprint
+    from unstuck.training.workers import process_compiler
 
     chosen = read_cases(cases)
     chosen = random.Random(seed).sample(chosen, min(sample or len(chosen), len(chosen)))
     for language in {case.language for case in chosen}:
-        compiler_for(language).describe()
-    scorer = Scorer(model and model.resolve(), tuple(proposer) if proposer else None)
+        process_compiler(language).describe()
+    scorer = Scorer(
+        replace(course_from(course), model=model and model.resolve()), tuple(proposer) if proposer else None
+    )
+    process_assistant(scorer.proposers)
+    repair_model(scorer.course.model)
     checkpoint = data_folder() / f"evaluate-{fingerprint(scorer, chosen)}.checkpoint"
     figures = summarise(resumable(scorer, chosen, checkpoint, "Repairing", jobs))
     if as_json:

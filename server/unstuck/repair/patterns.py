@@ -29,7 +29,9 @@ def shapes(line: Sequence[Token]) -> tuple[str, ...]:
 
 
 def code_lines(document: Document) -> dict[int, list[Token]]:
-    return {number: list(group) for number, group in groupby(document.tokens, lambda t: document.lines.line_of(t.start))}
+    return {
+        number: list(group) for number, group in groupby(document.tokens, lambda t: document.lines.line_of(t.start))
+    }
 
 
 def rewrite(document: Document, line: list[Token], at: int, after: Iterable[int | str], size: int) -> tuple[Edit, ...]:

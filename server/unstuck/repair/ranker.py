@@ -21,6 +21,8 @@ from unstuck.source.tokens import KEYWORDS
 
 RULE_SLOTS = 512
 VERDICT_FEATURES = 11
+RULE_PRIOR = 1 + len(PROPOSERS) + PROPOSERS.index("rules")
+"""The column that holds a rule's own prior."""
 
 
 def proposal_features(
@@ -46,7 +48,10 @@ def proposal_features(
     for proposal in proposals:
         edits, priors = proposal.candidate.edits, proposal.priors
         edited = {lines.line_of(edit.start) for edit in edits}
-        names = [sum(n for p, n in side.items() if p.isidentifier() and p not in keywords) for side in (proposal.dropped, proposal.added)]
+        names = [
+            sum(n for p, n in side.items() if p.isidentifier() and p not in keywords)
+            for side in (proposal.dropped, proposal.added)
+        ]
         rows.append(
             [
                 zlib.crc32(f"{document.language} {proposal.candidate.rule}".encode()) % RULE_SLOTS,
@@ -58,7 +63,10 @@ def proposal_features(
                 reported in edited,
                 len(edited) > 1,
                 math.log1p(min(abs(edit.start - error.start) for edit in edits)) / 5,
-                *(math.log1p(count) for count in (len(edits), proposal.dropped.total(), proposal.added.total(), *names)),
+                *(
+                    math.log1p(count)
+                    for count in (len(edits), proposal.dropped.total(), proposal.added.total(), *names)
+                ),
                 proposal.dropped.total() > 3,
                 not proposal.added,
                 any(piece.isdigit() for piece in proposal.added),
@@ -73,7 +81,7 @@ def verdict_features(verdict: Verdict | None) -> list[float]:
         return [0.0] * VERDICT_FEATURES
     counts = (verdict.errors, max(verdict.mended - 1, 0), verdict.new_syntax, verdict.new_other, verdict.new_warnings)
     flags = (verdict.errors == 0, verdict.new_syntax + verdict.new_other == 0, verdict.new_nearby > 0, verdict.recurs)
-    return [1.0, *flags, verdict.new_warnings > 0, *(math.log1p(min(count, 8)) for count in counts)]
+    return [1.0, *flags, verdict.left_nearby > 0, *(math.log1p(min(count, 8)) for count in counts)]
 
 
 class Ranker:
@@ -85,7 +93,8 @@ class Ranker:
         """They sum to less than 1: the rest is the chance that the student meant none of these."""
         judged = np.array([verdict_features(verdict) for verdict in verdicts], np.float32)
         alive = np.array([verdict is None or verdict.accepted for verdict in verdicts])
-        return self.session.run(None, {"features": features[None], "verdicts": judged[None], "alive": alive[None]})[0][0, :-1]
+        feed = {"features": features[None], "verdicts": judged[None], "alive": alive[None]}
+        return self.session.run(None, feed)[0][0, :-1]
 
 
 def _log(chance: float) -> float:

@@ -23,8 +23,11 @@ _MOST_CHECKS = 40
 _SECONDS = 3.0
 _WORTH_CHECKING = 0.15
 """An unchecked proposal is skipped once it is less than this share as likely as the best checked one."""
-_WORTH_LISTING = 0.1
-_REJECTED = Verdict(False, 0, 0, 0, 0, 0, False, 0)
+_WORTH_LISTING = 0.15
+_LEAST_CHANCE = 0.01
+_LEAST_CHANCE_IF_UNFINISHED = 0.1
+"""For a fix that leaves a new syntax error beside it. Below these, offering nothing is better than misleading."""
+_REJECTED = Verdict(False, 0, 0, 0, 0, 0, 0, False, 0)
 
 
 @dataclass(frozen=True)
@@ -47,14 +50,15 @@ class Search:
         self.document, self.diagnostics, self.error = document, diagnostics, error
         self._compiler, self._cancel = compiler, cancel
         self._errors = errors_in(list(diagnostics))
-        self.pool = Pool(document)
+        self.pool = Pool(document, error)
         self._line_chances: dict[int, float] = {}
 
     def propose_by_rule(self, proposers: Proposers) -> None:
         arguments = (self.document, self.error, self._errors)
         is_error = self.error.severity == "error"
         if "rules" in proposers.enabled:
-            self.pool.add("rules", [*proposers.rules(*arguments), *(common.propose(*arguments) if is_error else ())])
+            shared = common.propose if is_error else common.propose_for_warning
+            self.pool.add("rules", [*proposers.rules(*arguments), *shared(*arguments)])
         if "compiler" in proposers.enabled and self.error.fixit:
             self.pool.add("compiler", [Candidate(self.error.fixit, "fix-it", 0.5)])
         if "patterns" in proposers.enabled and is_error:
@@ -94,7 +98,7 @@ class Search:
             stop_if(self._cancel)
             chances = ranker.chances(self.features, [verdicts.get(proposal) for proposal in proposals])
             ranked = sorted(zip(chances.tolist(), proposals, strict=True), key=lambda pair: -pair[0])
-            good = [pair for pair in ranked if pair[1] in verdicts and verdicts[pair[1]].accepted]
+            good = [(chance, p) for chance, p in ranked if p in verdicts and _worth_offering(chance, verdicts[p])]
             best = good[0][0] if good else 0
             worth = [p for chance, p in ranked if p not in verdicts and chance >= _WORTH_CHECKING * best]
             if not worth or len(verdicts) >= _MOST_CHECKS or time.monotonic() > deadline:
@@ -109,3 +113,8 @@ class Search:
                 preferred = not fixes and chance >= ranker.preferred_from
                 fixes[title] = Fix(title, edits, chance, preferred, proposal.candidate.rule)
         return list(fixes.values())[:MOST_FIXES]
+
+
+def _worth_offering(chance: float, verdict: Verdict) -> bool:
+    unfinished = verdict.new_syntax and verdict.new_nearby
+    return verdict.accepted and chance >= (_LEAST_CHANCE_IF_UNFINISHED if unfinished else _LEAST_CHANCE)

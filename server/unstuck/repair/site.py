@@ -74,7 +74,8 @@ class Site:
         return self.replace(index, index, *words)
 
     def replace(self, start: int, stop: int, *words: str) -> tuple[Edit, ...]:
-        return render(self.document, self.tokens, [Splice(start, stop, words)])
+        size = len(self.tokens)
+        return render(self.document, self.tokens, [Splice(min(start, size), min(stop, size), words)])
 
     def swap(self, indices: Iterable[int], text: str) -> tuple[Edit, ...]:
         return tuple(Edit(self.tokens[index].start, self.tokens[index].end, text) for index in indices)

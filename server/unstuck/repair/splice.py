@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from unstuck.source.document import Document
 from unstuck.source.text import Edit, changed_runs
 from unstuck.source.tokens import Token
 
-_OPERATORS = frozenset("= == != < > <= >= + - / % && || += -= *= /= ? :".split())
+_OPERATORS = frozenset((*"=<>+-/%?:", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=", "/="))
 _BEFORE_PAREN = frozenset(("if", "for", "while", "switch", "catch", "return"))
 _CLOSERS = frozenset(";,)].")
 
@@ -29,8 +30,11 @@ def render(document: Document, tokens: Sequence[Token], splices: Iterable[Splice
     """Text edits for splices on `tokens`, which are not empty. Comments and line ends stay."""
     edits: list[Edit] = []
     for start, end, words in splices:
+        if start == end and not words:
+            continue
         if start == end:
-            quotes = sum(t.text in ('"', "'") for t in tokens[:start]) + sum(e.text.count('"') for e in edits)
+            quotes = sum(token.text in ('"', "'") for token in tokens[max(start - 200, 0) : start])
+            quotes += sum(edit.text.count('"') for edit in edits)
             edits.append(_insert(document, tokens, start, words, opening=quotes % 2 == 0))
             continue
         first, last = tokens[start].start, tokens[start].end
@@ -108,6 +112,7 @@ def _insert(document: Document, tokens: Sequence[Token], at: int, words: tuple[s
         if before.text in ";{}" or before.kind == "directive":
             return line_after(document, before.end, text)
     closing = words[0] in _CLOSERS or words[0] in _OPERATORS or (words[0] in "\"'" and not opening) or words[0] in "[{"
+    closing |= words == ("(", ")")
     place = before.end if before and (after is None or closing) else tokens[at].start
     return _replace(document, place, place, words)
 
@@ -119,14 +124,15 @@ def _replace(document: Document, start: int, end: int, words: tuple[str, ...]) -
     airy = start == end and _airy(document)
     if _joins(left, text[0]) or (airy and left.strip() and words[0] in (*_OPERATORS, "{")):
         text = " " + text
-    if _joins(text[-1], right) or (airy and right.strip() and words[-1] in (*_OPERATORS, ",", ";") and right != ")"):
+    spaced_after = (words[-1] in (*_OPERATORS, ",", ";") and right != ")") or (left == " " and right in "<>=!+/%|")
+    if _joins(text[-1], right) or (airy and right.strip() and spaced_after):
         text += " "
     return Edit(start, end, text)
 
 
 def _join(document: Document, words: tuple[str, ...]) -> str:
     airy, text = len(words) > 1 and _airy(document), words[0]
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         roomy = before in (*_OPERATORS, ",", ";") or word in _OPERATORS or word == "{" or before in _BEFORE_PAREN
         text += " " * (_joins(before[-1], word[0]) or (airy and roomy and word not in _CLOSERS)) + word
     return text

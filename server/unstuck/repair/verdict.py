@@ -11,6 +11,7 @@ from unstuck.compilers.diagnostic import Diagnostic
 from unstuck.explain.kinds import is_syntax, kind_of
 from unstuck.source.document import Document
 from unstuck.source.text import Edit, Lines, shift
+from unstuck.source.tokens import words
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Verdict:
     new_other: int
     new_nearby: int
     """New errors on the lines of the edit or the target, or the line after."""
+    left_nearby: int
+    """Errors on those lines, new or not."""
     recurs: bool
     """The same message now appears further on."""
     new_warnings: int
@@ -52,11 +55,16 @@ def judge(
     syntax = [error for error in errors if _is_syntax(error, document)]
     target_is_syntax = _is_syntax(target, document)
 
+    parsed_before = not any(_is_syntax(old, document) for old in before)
+    reach = max([place, *(end for _, end in written if lines.line_of(end) == target_key[1])])
+
     def set_back(error: Diagnostic) -> bool:
         if target.severity == "warning" or any(start <= error.start < end for start, end in written):
             return True
         if error in syntax:
-            return error.start <= place
+            # A parser that stumbles again within two tokens has not got further.
+            stumbled = len(words(text[reach : error.start][:80])) < 2 or not target_is_syntax
+            return error.start <= place or (stumbled and lines.line_of(error.start) in near) or parsed_before
         # Once the syntax is right, later phases may find errors anywhere.
         return error.start <= place and not target_is_syntax and not _is_late(error)
 
@@ -68,6 +76,7 @@ def judge(
         new_syntax=len(syntax),
         new_other=len(errors) - len(syntax),
         new_nearby=sum(lines.line_of(error.start) in near for error in errors),
+        left_nearby=sum(each.severity == "error" and lines.line_of(each.start) in near for each in after),
         recurs=any(error.message == target.message for error in errors),
         new_warnings=len(new) - len(errors),
     )

@@ -59,8 +59,8 @@ def first_error(document: Document) -> str | None:
 
 
 @cache
-def process_compiler(language: str) -> Compiler:
-    compiler = LANGUAGES[language].compiler(None)
+def process_compiler(language: str, command: str | None = None) -> Compiler:
+    compiler = LANGUAGES[language].compiler(command)
     atexit.register(compiler.close)
     return compiler
 

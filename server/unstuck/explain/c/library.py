@@ -1,5 +1,10 @@
 """Which standard header declares each name that first courses use."""
 
+import re
+
+from unstuck.source.document import Document
+from unstuck.source.text import Edit
+
 _MATHS = (
     "sqrt cbrt pow exp exp2 log log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh fabs floor ceil round trunc "
     "fmod hypot fmax fmin lround"
@@ -53,3 +58,13 @@ HEADERS = (*_HEADERS, "stddef.h", "stdarg.h", "inttypes.h", "signal.h", "locale.
 
 def header_of(name: str) -> str | None:
     return NAMES.get(name)
+
+
+def include(document: Document, header: str) -> tuple[Edit, ...]:
+    """The edit that includes a header, below the includes at the top of the file; none if it is there already."""
+    if f"<{header}>" in document.text:
+        return ()
+    first_code = next((token.start for token in document.tokens if token.kind != "directive"), len(document.text))
+    found = re.search(r"(?:^[ \t]*#[ \t]*include.*\n)+", document.text[:first_code], re.M)
+    at, space = found.end() if found else 0, "" if "#include<" in document.text else " "
+    return (Edit(at, at, f"#include{space}<{header}>{document.lines.newline}"),)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from unstuck.explain.c.library import include
 from unstuck.explain.code import Code
 from unstuck.explain.problem import Suggestion
 from unstuck.explain.shared.slips import Slip
@@ -48,17 +49,12 @@ def _slip(code: Code, sign: int, first: int, last: int, types: list[str]) -> Sli
             f"Write `strcmp({left}, {right}) {code[sign]} 0`."
         )
         middle = Edit(code.end(sign - 1), code.start(sign + 1), ", ")
-        edits = (*_include(code), Edit(start, start, "strcmp("), middle, Edit(end, end, f") {code[sign]} 0"))
+        edits = (
+            *include(code.document, "string.h"),
+            Edit(start, start, "strcmp("),
+            middle,
+            Edit(end, end, f") {code[sign]} 0"),
+        )
         fixes = (Suggestion("Compare with `strcmp`", edits),)
     span = code.start(sign), code.end(sign)
     return Slip("string-comparison", span, (start, end), f"strings compared with '{code[sign]}'", text, fixes)
-
-
-def _include(code: Code) -> tuple[Edit, ...]:
-    document = code.document
-    head = document.text[: code.start(0)]
-    if "<string.h>" in document.text:
-        return ()
-    line = document.lines.line_of(head.find("#include")) + 1 if "#include" in head else 0
-    start = document.lines.starts[min(line, len(document.lines) - 1)]
-    return (Edit(start, start, f"#include <string.h>{document.lines.newline}"),)

@@ -159,7 +159,10 @@ def _indent_traits(document: Document, lines: list[Line]) -> list[int]:
     """Whether each line is indented more or less than the one before it, and the one after it than this."""
     widths = [len(document.lines.indent(line.number).expandtabs(4)) for line in lines]
     steps = [1, *(1 + (after > before) - (after < before) for before, after in pairwise(widths)), 1]
-    return [1 + 3 * here + following + 9 * (width == 0) for width, (here, following) in zip(widths, pairwise(steps), strict=True)]
+    return [
+        1 + 3 * here + following + 9 * (width == 0)
+        for width, (here, following) in zip(widths, pairwise(steps), strict=True)
+    ]
 
 
 def _name_traits(

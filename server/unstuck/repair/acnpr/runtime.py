@@ -17,6 +17,9 @@ BEAM = 20
 _LINES = 5
 _FLOOR = 3e-4
 """Beginnings less likely than this are dropped, which ends most searches after a few narrow steps."""
+_LARGEST = 200_000_000
+# As protobuf writes them: a node's op_type (field 4), and the key that names a tensor's file.
+_NOT_ARITHMETIC = (b"\x22\x04Loop", b"\x22\x04Scan", b"\x22\x0bSequenceMap", b"\x0a\x08location\x12")
 
 
 @dataclass(frozen=True)
@@ -28,14 +31,20 @@ class Prediction:
 
 
 def open_session(path: Path) -> Any:
+    """A course's model comes with a folder that anyone may have written, so it must be plain arithmetic."""
     import onnxruntime
 
+    if not path.is_file() or path.stat().st_size > _LARGEST:
+        raise ValueError(f"{path.name} is missing, or larger than {_LARGEST // 10**6} MB")
+    graph = path.read_bytes()
+    if any(mark in graph for mark in _NOT_ARITHMETIC):
+        raise ValueError(f"{path.name} holds a loop or refers to other files")
     options = onnxruntime.SessionOptions()
     # The other cores are for compilers, and the arena would keep the largest file's memory for good.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena = False
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 class Acnpr:
@@ -48,7 +57,8 @@ class Acnpr:
         if not document.tokens:
             return Prediction({}, [])
         source = encode(document, error.start, error.message, self.vocabulary)
-        memory, line_states, chances = self.encoder.run(None, encoder_feed(source))
+        feed = encoder_feed(source)  # a model with no graph layer takes no symbols
+        memory, line_states, chances = self.encoder.run(None, {i.name: feed[i.name] for i in self.encoder.get_inputs()})
         chances = chances[0, : len(source.lines)]
         candidates = [
             Candidate(render(document, source.lines[line].tokens, splices), "model", chance)

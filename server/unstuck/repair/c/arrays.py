@@ -10,22 +10,51 @@ from unstuck.repair.site import Site
 from unstuck.source.scopes import declarations
 from unstuck.source.text import Edit
 
+_COUNTS = ("n", "N", "m", "size", "len")
+
+
+def spelling(site: Site) -> Iterator[Candidate]:
+    """Arrays written as in Java or Python."""
+    for at in site.line:
+        closer = site.partner.get(at)
+        if closer is None or closer < at:
+            continue
+        if site.text(at) == "[" and site.text(at - 1) in TYPES and site.token(closer + 1).kind == "name":
+            brackets, name = site.source(at, closer + 1), site.token(closer + 1)
+            edits = (Edit(site.token(at - 1).end, name.start, " "), Edit(name.end, name.end, brackets))
+            yield Candidate(
+                edits, "brackets-after", 0.95, f"Write the brackets after the name: `{name.text}{brackets}`"
+            )
+        if (
+            site.text(at) != "{"
+            and (site.text(at - 2), site.text(at - 1)) == ("]", "=")
+            and len(site.arguments(at)) > 1
+        ):
+            edits = (*site.swap([at], "{"), *site.swap([closer], "}"))
+            yield Candidate(edits, "initialiser-braces", 0.95, "Put the array's values in `{ }`")
+
 
 def sizes(site: Site) -> Iterator[Candidate]:
     empty = [at for at in site.line if site.text(at) == "[" and site.text(at + 1) == "]"]
     if site.says("size missing|incomplete element type|explicit size|storage size"):
         # A parameter needs every size but its first.
         needed = [at for at in empty if site.text(at - 1) == "]" or site.enclosing(at) is None]
-        known = re.findall(r"\[(\d+)\]", site.document.text)
-        counts = [d.name for d in use.in_scope(site).values() if d.type == "int" and d.name in ("n", "N", "size", "len", "m")]
+        known = re.findall(r"\[(\d\d+)\]", site.document.text)
+        counts = [
+            d.name
+            for d in use.in_scope(site).values()
+            if d.name in _COUNTS and d.start < site.token(site.line.start).start
+        ]
         for size, prior in (*((size, 0.4) for size in [*known[-1:], *counts[:2]]), ("100", 0.35)):
             edits = tuple(edit for at in needed for edit in site.insert(at + 1, size))
             yield Candidate(edits, "array-size", prior, f"Give the array the size `{size}`")
     elif empty and site.says("expected expression"):
         names = [at for at in empty if site.text(at - 1) != "]"]
-        if site.enclosing(site.at) is not None:
+        if site.enclosing(site.at) is not None and site.text(empty[0] - 2) in ("(", ","):
             edits = tuple(Edit(site.token(at).start, site.token(at + 1).end, "") for at in empty)
-            yield Candidate(edits, "pass-array", 0.8, f"Pass `{site.text(names[0] - 1)}` without `[]`" if names else None)
+            yield Candidate(
+                edits, "pass-array", 0.8, f"Pass `{site.text(names[0] - 1)}` without `[]`" if names else None
+            )
         for index in dict.fromkeys(re.findall(r"for *\( *(?:int )?(\w+)", site.document.text[: site.error.start])[-2:]):
             yield Candidate(site.insert(empty[0] + 1, index), "index", 0.15)
     if site.says("variable-sized object"):
@@ -41,7 +70,9 @@ def sizes(site: Site) -> Iterator[Candidate]:
     if site.says("invalid initializer|must be an initializer list"):
         for at in site.line:
             if site.text(at - 1) == "]" and site.text(at) == "=" and site.text(at + 2) in (",", ";"):
-                yield Candidate(site.wrap(at + 1, at + 2, "{", "}"), "initialiser", 0.6, "Put the first value in braces")
+                yield Candidate(
+                    site.wrap(at + 1, at + 2, "{", "}"), "initialiser", 0.6, "Put the first value in braces"
+                )
 
 
 def dimensions(site: Site) -> Iterator[Candidate]:
@@ -61,8 +92,9 @@ def dimensions(site: Site) -> Iterator[Candidate]:
             if sized := re.compile(r"(\[[^\]]*\])+").match(site.document.text, end):
                 end, more = sized.end(), more if sized[1] == "[]" else sized[1] * (len(parts) - rank)
             edit = Edit(found.start, found.start, "*") if "*" in found.type else Edit(end, end, more)
-            yield Candidate((edit,), "make-array", 0.5, f"Declare `{found.name}` as an array" + " of arrays" * (len(parts) > 1))
-            yield Candidate(site.replace(parts[rank].start - 1, parts[-1].stop + 1), "fewer-subscripts", 0.1)
+            yield Candidate(
+                (edit,), "make-array", 0.5, f"Declare `{found.name}` as an array" + " of arrays" * (len(parts) > 1)
+            )
             same = [index for index in site.line if site.text(index) == found.name and site.text(index + 1) == "["]
             for other in scope.values():
                 if other.type.count("[") + other.type.count("*") == len(parts) and other.kind != "function":
@@ -74,4 +106,6 @@ def dimensions(site: Site) -> Iterator[Candidate]:
             parts = use.subscripts(site, at)
             if site.text(at) in arrays and len(parts) < arrays[site.text(at)].type.count("["):
                 for index in dict.fromkeys(loops):
-                    yield Candidate(site.insert(parts[-1].stop + 1 if parts else at + 1, "[", index, "]"), "index", 0.25)
+                    yield Candidate(
+                        site.insert(parts[-1].stop + 1 if parts else at + 1, "[", index, "]"), "index", 0.25
+                    )

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from unstuck.explain.c.library import NAMES
 from unstuck.repair.c import uses as use
-from unstuck.repair.c.includes import LIBRARY
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.site import Site
-from unstuck.repair.splice import comma, line_after, line_before
+from unstuck.repair.splice import comma, line_after, line_before, remove
 from unstuck.source.scopes import Declaration, declarations
 from unstuck.source.text import Edit
 
@@ -20,17 +20,28 @@ def undeclared(site: Site) -> Iterator[Candidate]:
     if not name or not (uses := use.uses_of(site, name)):
         return
     first, body = uses[0], use.function_body(site)
-    if site.text(body.start) != "{" or site.text(first - 1) == "[" and _in_parameters(site, first):
+    if site.text(body.start) != "{" or site.text(first + 1) in (".", "->") or site.token(first + 1).kind == "name":
         return
     base, declarator = _declarator(site, name, uses)
     depth = declarator.count("[")
     title = f"Declare `{name}` as {'an array of ' + base if depth else _a(base + ' *' * ('*' in declarator))}"
     assigned = any(_is_written(site, at) for at in uses)
-    prior = (0.75 if assigned else 0.2) * (0.3 if len(uses) == 1 or name in LIBRARY else 1)
+    prior = (0.75 if assigned else 0.2) * (0.3 if len(uses) == 1 or name in NAMES else 1)
 
-    inner = [d for d in declarations(site.document) if d.name == name and site.token(body.start).start < d.start < site.error.start]
+    inner = [
+        d
+        for d in declarations(site.document)
+        if d.name == name and site.token(body.start).start < d.start < site.error.start
+    ]
     for found in inner[-1:]:
         yield from _hoist(site, found, body)
+    later = [
+        d
+        for d in declarations(site.document)
+        if d.name == name and site.error.start < d.start < site.token(body.stop - 1).end
+    ]
+    for found in later[:1] if not inner else ():
+        yield from _move_up(site, found)
     lists = _lists(site, base, uses, declarator)
     for rank, found in enumerate(lists[:2]):
         end = site.document.syntax.span(found.node)[1] - 1
@@ -40,9 +51,11 @@ def undeclared(site: Site) -> Iterator[Candidate]:
         looped = site.text(first - 2) == "for"
         block = site.enclosing(first, "{")
         reach = _statement_end(site, first - 2) if looped else site.partner.get(block or 0, body.stop)
-        if looped or site.text(first - 1) in (";", "{", "}"):
+        if (looped or site.text(first - 1) in (";", "{", "}")) and uses[-1] <= reach:
             edits = site.insert(first, base + " *" * declarator.startswith("*"))
-            yield Candidate(edits, "declare-in-place", prior * (0.9 if uses[-1] <= reach else 0.1), title + " here")
+            yield Candidate(
+                edits, "declare-in-place", prior * 0.9, title + (" in the `for`" if looped else " on this line")
+            )
     statement = f"{base} {declarator};"
     if "[" in declarator and not declarator.endswith("0]"):
         edit = line_before(site.document, site.token(_outer_statement(site, first, body)).start, statement)
@@ -72,16 +85,24 @@ def _declarator(site: Site, name: str, uses: list[int]) -> tuple[str, str]:
     kind = use.element_type(site, uses)
     base = kind.rstrip("[]*")
     deepest = max((use.subscripts(site, at) for at in uses), key=len)
-    if deepest or kind.endswith("[]"):
+    for at in uses[:1]:
+        if cast := re.match(r"= *\(([\w ]+?) *(\*+) *\)", site.source(at + 1, min(at + 9, len(site.tokens)))):
+            return cast[1], cast[2] + name
+    if (deepest or kind.endswith("[]")) and not any(
+        site.source(at + 1, at + 3) in ("=malloc", "= malloc") for at in uses[:1]
+    ):
         scope = use.in_scope(site)
         bounds = [use.bound(site, part) for part in deepest] + [None] * kind.endswith("[]")
         sizes = [size if size and (size.isdigit() or size in scope) else "100" for size in bounds]
         return base, name + "".join(f"[{size}]" for size in sizes)
-    if kind.endswith("*") or any(site.text(at + 1) == "->" for at in uses):
+    if deepest or kind.endswith("*") or any(site.text(at + 1) == "->" for at in uses):
         return base, f"*{name}"
     # A counter or a sum that is never set must start somewhere.
     first = uses[0]
-    grows = site.text(first + 1) in ("++", "+=", "-=", "--", "*=") or (site.text(first + 1), site.text(first + 2)) == ("=", name)
+    grows = site.text(first + 1) in ("++", "+=", "-=", "--", "*=") or (site.text(first + 1), site.text(first + 2)) == (
+        "=",
+        name,
+    )
     start = "1" if "*" in site.text(first + 1) or site.text(first + 3) == "*" else "0"
     return base, name + (f"{' = ' if ' = ' in site.document.text else '='}{start}" if grows else "")
 
@@ -105,7 +126,10 @@ def _lists(site: Site, base: str, uses: list[int], declarator: str) -> list[Decl
         if not found.node.has_error and found.node.parent and found.node.parent.type != "for_statement"
     }
     sibling = chr(ord(declarator[0]) - 1)
-    return sorted(homes.values(), key=lambda found: not re.search(rf"\b{re.escape(sibling)}\b", site.document.syntax.text(found.node)))
+    return sorted(
+        homes.values(),
+        key=lambda found: not re.search(rf"\b{re.escape(sibling)}\b", site.document.syntax.text(found.node)),
+    )
 
 
 def _hoist(site: Site, found: Declaration, body: range) -> Iterator[Candidate]:
@@ -117,13 +141,31 @@ def _hoist(site: Site, found: Declaration, body: range) -> Iterator[Candidate]:
     start, end = syntax.span(found.node)
     title = f"Declare `{found.name}` at the top of the function, so that it can be used here"
     if declarators[0].type == "init_declarator" and "[" not in found.type:
-        edits = (line_after(site.document, top, f"{site.document.text[start : found.start]}{found.name};", _body_indent(site, body)),)
-        yield Candidate((*edits, Edit(start, found.start, "")), "hoist", 0.2 if site.text(site.at + 1) == "=" else 0.85, title)
+        edits = (
+            line_after(
+                site.document, top, f"{site.document.text[start : found.start]}{found.name};", _body_indent(site, body)
+            ),
+        )
+        yield Candidate(
+            (*edits, Edit(start, found.start, "")), "hoist", 0.2 if site.text(site.at + 1) == "=" else 0.85, title
+        )
     elif declarators[0].type == "identifier":
         moved = line_after(site.document, top, site.document.text[start:end], _body_indent(site, body))
-        first = next(at for at in body if site.token(at).start >= start)
-        stop = next((at for at in body if site.token(at).start >= end), body.stop)
-        yield Candidate((moved, *site.replace(first, stop)), "hoist", 0.7, title)
+        yield Candidate((moved, remove(site.document, start, end)), "hoist", 0.7, title)
+
+
+def _move_up(site: Site, found: Declaration) -> Iterator[Candidate]:
+    """A variable used before the line that declares it."""
+    start, end = site.document.syntax.span(found.node)
+    lines = site.document.lines
+    if (
+        not found.node.has_error
+        and site.row(site.at) < lines.line_of(start) == lines.line_of(end)
+        and found.node.type == "declaration"
+    ):
+        first = site.token(_outer_statement(site, site.at, use.function_body(site))).start
+        edits = (line_before(site.document, first, site.document.text[start:end]), remove(site.document, start, end))
+        yield Candidate(edits, "move-up", 0.6, f"Move the declaration of `{found.name}` above its first use")
 
 
 def twice(site: Site) -> Iterator[Candidate]:
@@ -135,8 +177,12 @@ def twice(site: Site) -> Iterator[Candidate]:
     title = f"Declare `{name}` only once"
     if site.text(start - 1) in TYPES and site.text(at + 1) == "=":
         first = next(index for index in range(start - 1, -2, -1) if site.text(index) not in TYPES) + 1
-        yield Candidate(site.replace(first, at), "assign-instead", 0.7, f"Assign to `{name}` without declaring it again")
-    earlier = [index for index in range(max(at - 400, 0), at) if site.text(index) == name and _is_declarator(site, index)]
+        yield Candidate(
+            site.replace(first, at), "assign-instead", 0.7, f"Assign to `{name}` without declaring it again"
+        )
+    earlier = [
+        index for index in range(max(at - 400, 0), at) if site.text(index) == name and _is_declarator(site, index)
+    ]
     for index, prior in ((at, 0.5), *((index, 0.3) for index in earlier[-1:])):
         parts = use.subscripts(site, index)
         stop = parts[-1].stop + 1 if parts else index + 1
@@ -150,10 +196,23 @@ def twice(site: Site) -> Iterator[Candidate]:
     # One name for an array and for a number: the uses show which is which.
     array = site.text(at + 1) == "["
     if earlier and array != (site.text(earlier[-1] + 1) == "["):
-        scalar = [i for i in range(earlier[-1], use.function_body(site).stop) if site.text(i) == name and site.text(i + 1) != "["]
+        scalar = [
+            i
+            for i in range(earlier[-1], use.function_body(site).stop)
+            if site.text(i) == name and site.text(i + 1) != "["
+        ]
         if not re.search(rf"\b{name}2\b", site.document.text):
             title = f"Rename the variable `{name}` to `{name}2`, since the array has that name"
             yield Candidate(site.swap(scalar, f"{name}2"), "rename-duplicate", 0.3, title)
+
+
+def constant(site: Site) -> Iterator[Candidate]:
+    found = site.says(r"read-only variable '(\w+)'|variable '(\w+)' with const")
+    declared = use.in_scope(site).get(found[1] or found[2]) if found else None
+    for qualifier in declared.node.children if declared else ():
+        if declared and site.document.syntax.text(qualifier) == "const":
+            edit = remove(site.document, *site.document.syntax.span(qualifier))
+            yield Candidate((edit,), "not-const", 0.7, f"Remove `const`, so that `{declared.name}` can change")
 
 
 def list_slips(site: Site) -> Iterator[Candidate]:
@@ -162,6 +221,17 @@ def list_slips(site: Site) -> Iterator[Candidate]:
         if site.text(index) == "," and site.text(index + 1) in TYPES and site.enclosing(index) is None:
             yield Candidate(site.swap([index], ";"), "end-declaration", 0.6)
             yield Candidate(site.replace(index + 1, index + 2), "repeated-type", 0.3)
+    if site.text(site.at) in ("*=", "*") and site.text(site.at - 2) in TYPES:
+        late = [
+            at
+            for at in site.line
+            if site.source(at, min(at + 2, site.line.stop)).replace(" ", "")[:2] in ("*=", "*,", "*;")
+        ]
+        edits = tuple(
+            Edit(site.token(at - 1).start, site.token(at).end, f"*{site.text(at - 1)}{site.text(at)[1:]}")
+            for at in late
+        )
+        yield Candidate(edits, "star-first", 0.9, f"Write the pointer as `*{site.text(site.at - 1)}`")
     if use.undeclared_name(site) and site.text(site.at - 1) == ";" and site.text(site.at + 1) in (",", ";", "=", "["):
         if site.text(site.line_around(site.at - 1).start) in TYPES:
             prior = 0.8 if site.at - 1 in site.line else 0.1
@@ -172,10 +242,6 @@ def list_slips(site: Site) -> Iterator[Candidate]:
 
 def _is_declarator(site: Site, index: int) -> bool:
     return site.text(index - 1) in TYPES or (site.text(index - 1) == "," and site.enclosing(index) is None)
-
-
-def _in_parameters(site: Site, index: int) -> bool:
-    return site.enclosing(index, "{") is None
 
 
 def _statement_end(site: Site, index: int) -> int:

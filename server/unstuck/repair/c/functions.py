@@ -12,11 +12,13 @@ from unstuck.source.text import Edit, minimal_edits
 
 
 def prototypes(site: Site) -> Iterator[Candidate]:
-    if site.says("void value not ignored|invalid use of void|type 'void'|void function|returning void"):
+    if site.says("void value not ignored|invalid use of void|type 'void'"):
         called = {site.text(at) for at in site.line} | set(site.quoted)
         for name in sorted(called & {found.name for found in _functions(site) if found.type == "void"}):
             spans = [_type_span(site, found) for found in _functions(site) if found.name == name]
-            yield Candidate(tuple(Edit(*span, "int") for span in spans), "return-type", 0.4, f"Make `{name}` return an int")
+            yield Candidate(
+                tuple(Edit(*span, "int") for span in spans), "return-type", 0.4, f"Make `{name}` return an int"
+            )
     found = site.says(r"(?:conflicting types for|implicit declaration of function|undeclared function) '(\w+)'")
     same = [other for other in _functions(site) if found and other.name == found[1]]
     definition = next((other for other in same if other.node.type == "function_definition"), None)
@@ -30,7 +32,9 @@ def prototypes(site: Site) -> Iterator[Candidate]:
             start, end = syntax.span(other.node)
             title = f"Make the prototype of `{other.name}` match its definition"
             edits = minimal_edits(document.text[start:end], head + ";")
-            yield Candidate(tuple(Edit(start + e.start, start + e.end, e.text) for e in edits), "match-prototype", 0.5, title)
+            yield Candidate(
+                tuple(Edit(start + e.start, start + e.end, e.text) for e in edits), "match-prototype", 0.5, title
+            )
             if other.type != definition.type:
                 yield Candidate((Edit(*_type_span(site, other), definition.type),), "match-prototype", 0.5, title)
                 title = f"Make `{other.name}` return {other.type}, as its prototype says"
@@ -42,17 +46,40 @@ def prototypes(site: Site) -> Iterator[Candidate]:
         yield Candidate((edit,), "prototype", 0.9, f"Declare `{definition.name}` before it is used")
 
 
+def returns(site: Site) -> Iterator[Candidate]:
+    at = next((at for at in site.line if site.text(at) == "return"), None)
+    if at is not None and site.says("with no value|should return a value"):
+        yield Candidate(site.insert(at + 1, "0"), "return-value", 0.7, "Return `0`")
+    if at is not None and site.says("with a value|should not return a value"):
+        owner = [
+            found
+            for found in _functions(site)
+            if found.node.type == "function_definition" and found.start < site.error.start
+        ]
+        for name in [found.name for found in owner[-1:] if found.type == "void"]:
+            edits = tuple(Edit(*_type_span(site, found), "int") for found in _functions(site) if found.name == name)
+            yield Candidate(edits, "return-type", 0.9 if name == "main" else 0.4, f"Make `{name}` return an int")
+        if site.text(at + 1) == "0" and site.text(at + 2) == ";":
+            yield Candidate(site.replace(at + 1, at + 2), "return-nothing", 0.5, "Return without a value")
+
+
 def calls(site: Site) -> Iterator[Candidate]:
     if site.says("expected expression"):
         # A call written like the function's heading.
         opener = site.enclosing(site.at)
         parts = [part for part in site.arguments(opener) if site.text(part.start) in TYPES] if opener else []
         edits = [edit for part in parts if len(part) > 1 for edit in site.replace(part.start, part.start + 1)]
-        edits += [Edit(site.token(p.stop - 2).start, site.token(p.stop - 1).end, "") for p in parts if site.source(p.stop - 2, p.stop) == "[]"]
+        edits += [
+            Edit(site.token(p.stop - 2).start, site.token(p.stop - 1).end, "")
+            for p in parts
+            if site.source(p.stop - 2, p.stop) == "[]"
+        ]
         yield Candidate(tuple(edits), "types-in-call", 0.7, "Pass the arguments without their types")
         if site.text(site.at) in TYPES:
             yield Candidate(site.replace(site.at, site.at + 1), "extra-type", 0.4)
-            yield Candidate(site.wrap(site.at, site.at + 1, "(", ")"), "cast", 0.5, f"Write the cast as `({site.text(site.at)})`")
+            yield Candidate(
+                site.wrap(site.at, site.at + 1, "(", ")"), "cast", 0.5, f"Write the cast as `({site.text(site.at)})`"
+            )
     if not (count := site.says(r"too (few|many) arguments")):
         return
     scope = use.in_scope(site)
@@ -62,10 +89,17 @@ def calls(site: Site) -> Iterator[Candidate]:
         given = site.arguments(at + 1)
         if count[1] == "many":
             for number, part in enumerate(given):
+                if len(part) != 1:
+                    continue
+                title = f"Do not pass `{site.text(part.start)}`: `{site.text(at)}` takes fewer arguments"
                 start, stop = (part.start - 1, part.stop) if number else (part.start, part.stop + (len(given) > 1))
-                yield Candidate(site.replace(start, stop), "fewer-arguments", 0.3 if part is given[-1] else 0.1)
+                yield Candidate(site.replace(start, stop), "fewer-arguments", 0.3 if part is given[-1] else 0.1, title)
             if site.text(at) == "getchar" and given:
-                edit = Edit(site.token(at).start, site.token(given[-1].stop).end, f"{site.source(at + 2, given[-1].stop)} = getchar()")
+                edit = Edit(
+                    site.token(at).start,
+                    site.token(given[-1].stop).end,
+                    f"{site.source(at + 2, given[-1].stop)} = getchar()",
+                )
                 yield Candidate((edit,), "getchar", 0.6, "Assign what `getchar()` returns")
             continue
         wanted = next((_parameters(site, found) for found in _functions(site) if found.name == site.text(at)), [])
@@ -76,15 +110,23 @@ def calls(site: Site) -> Iterator[Candidate]:
             yield Candidate(site.insert(closer, *words), "more-arguments", 0.6, f"Also pass `{', '.join(missing)}`")
         for position, name in enumerate(wanted[: len(given)]):
             if name in scope and name not in passed:
-                yield Candidate(site.insert(given[position].start, name, ","), "more-arguments", 0.4, f"Also pass `{name}`")
-        spare = [name for name, found in scope.items() if found.type == "int" and found.kind != "function" and name not in passed]
+                yield Candidate(
+                    site.insert(given[position].start, name, ","), "more-arguments", 0.4, f"Also pass `{name}`"
+                )
+        spare = [
+            name
+            for name, found in scope.items()
+            if found.type == "int" and found.kind != "function" and name not in passed
+        ]
         for name in spare[:4]:
-            yield Candidate(site.insert(closer, *[",", name][not given :]), "some-argument", 0.08, f"Also pass `{name}`")
+            yield Candidate(
+                site.insert(closer, *[",", name][not given :]), "some-argument", 0.08, f"Also pass `{name}`"
+            )
 
 
 def parameters(site: Site) -> Iterator[Candidate]:
     """`int f(int a, b)`, a `;` after a heading, and a prototype without one."""
-    if site.enclosing(site.at, "{") is not None:
+    if site.enclosing(site.at, "{") is not None or site.text(site.line.start) in ("if", "for", "while"):
         return
     if (opener := site.enclosing(site.at)) is not None:
         parts = site.arguments(opener)
@@ -95,15 +137,20 @@ def parameters(site: Site) -> Iterator[Candidate]:
         # A size that is a later parameter, or no parameter at all.
         if use.undeclared_name(site) and site.text(site.at - 1) == "[" and site.text(site.at + 1) == "]":
             if site.text(site.at - 2) != "]":
-                yield Candidate(site.replace(site.at, site.at + 1), "parameter-size", 0.7, "Leave the parameter's size empty")
-            for size in re.findall(r"\[(\d+)\]", site.document.text)[-1:] or ["100"]:
+                yield Candidate(
+                    site.replace(site.at, site.at + 1), "parameter-size", 0.7, "Leave the parameter's size empty"
+                )
+            for size in re.findall(r"\[(\d\d+)\]", site.document.text)[-1:] or ["100"]:
                 sizes = [at for at in site.line if site.text(at) == site.text(site.at) and site.text(at - 1) == "["]
                 yield Candidate(site.swap(sizes, size), "parameter-size", 0.3)
     if site.text(site.at) == "{" and site.text(site.at - 1) == ";":
-        yield Candidate(site.replace(site.at - 1, site.at), "heading-semicolon", 0.9, "Remove the `;` after the function's heading")
+        yield Candidate(
+            site.replace(site.at - 1, site.at), "heading-semicolon", 0.9, "Remove the `;` after the function's heading"
+        )
     for at in range(site.at, 0, -1):
         if site.text(at - 1) == ")" and site.text(at) in TYPES and site.enclosing(at, "{") is None:
-            yield Candidate(site.insert(at, ";"), "prototype-semicolon", 0.9)
+            heading = any(site.text(index) == "(" for index in site.line_around(at))
+            yield Candidate(site.insert(at, ";"), "prototype-semicolon", 0.9 if heading else 0.05)
             break
 
 
@@ -113,7 +160,9 @@ def _functions(site: Site) -> list[Declaration]:
 
 def _parameters(site: Site, function: Declaration) -> list[str]:
     start, end = site.document.syntax.span(function.node)
-    return [found.name for found in declarations(site.document) if found.kind == "parameter" and start < found.start < end]
+    return [
+        found.name for found in declarations(site.document) if found.kind == "parameter" and start < found.start < end
+    ]
 
 
 def _type_span(site: Site, function: Declaration) -> tuple[int, int]:

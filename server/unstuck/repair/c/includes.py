@@ -3,45 +3,22 @@
 import re
 from collections.abc import Iterator
 
+from unstuck.explain.c.library import HEADERS, NAMES, include
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.common.spelling import nearest
 from unstuck.repair.site import Site
-from unstuck.source.document import Document
 from unstuck.source.text import Edit
 
-_HEADERS = {
-    "stdio": "printf scanf puts putchar getchar fgets fputs fprintf fscanf sprintf snprintf sscanf fopen fclose fflush "
-    "fgetc fputc getc putc feof fread fwrite perror FILE EOF NULL stdin stdout stderr",
-    "stdlib": "malloc calloc realloc free exit abs labs atoi atof atol rand srand qsort strtol strtod system size_t "
-    "EXIT_SUCCESS EXIT_FAILURE RAND_MAX",
-    "string": "strlen strcpy strncpy strcat strncat strcmp strncmp strchr strrchr strstr strtok strdup memset memcpy memcmp",
-    "math": "sqrt pow fabs floor ceil round sin cos tan asin acos atan atan2 exp log log10 log2 fmod fmax fmin hypot M_PI",
-    "ctype": "isalpha isdigit isalnum isspace isupper islower ispunct toupper tolower",
-    "stdbool": "bool true false",
-    "limits": "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN CHAR_MAX CHAR_MIN SHRT_MAX SHRT_MIN",
-    "float": "FLT_MAX FLT_MIN FLT_DIG FLT_EPSILON DBL_MAX DBL_MIN DBL_DIG DBL_EPSILON",
-    "stdint": "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t",
-    "time": "time clock time_t clock_t CLOCKS_PER_SEC",
-    "assert": "assert",
-}
-LIBRARY = {name: header for header, names in _HEADERS.items() for name in names.split()}
-
-
-def add_include(document: Document, header: str) -> Edit:
-    """Below the first run of includes, or at the top."""
-    found = re.search(r"(?:^[ \t]*#[ \t]*include.*\n)+", document.text, re.M)
-    tight = "#include<" in document.text
-    at = found.end() if found else 0
-    return Edit(at, at, f"#include{'' if tight else ' '}<{header}.h>{document.lines.newline}")
+_HEADERS = [header.removesuffix(".h") for header in HEADERS]
 
 
 def missing(site: Site) -> Iterator[Candidate]:
     if site.says("undeclared|implicit|unknown type|incomplete"):
         for name in site.quoted[:1]:
-            if (header := LIBRARY.get(name)) and f"<{header}.h>" not in site.document.text:
+            if header := NAMES.get(name, "").removesuffix(".h"):
                 called = site.text(site.at + 1) == "(" or not name.islower() or header in ("stdbool", "stdint")
                 title = f"Include `<{header}.h>` for `{name}`"
-                yield Candidate((add_include(site.document, header),), "include", 0.95 if called else 0.02, title)
+                yield Candidate(include(site.document, f"{header}.h"), "include", 0.95 if called else 0.02, title)
 
 
 def malformed(site: Site) -> Iterator[Candidate]:

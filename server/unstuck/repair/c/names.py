@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from unstuck.repair.c.includes import LIBRARY, add_include
+from unstuck.explain.c.library import NAMES, include
 from unstuck.repair.c.uses import in_scope, subscripts, undeclared_name, uses_of
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.common.spelling import nearest, nearness
@@ -11,8 +11,9 @@ from unstuck.repair.site import Site
 from unstuck.source.scopes import declarations
 from unstuck.source.text import Edit
 
-_OTHER_NAMES = {"null": "NULL", "print": "printf", "println": "printf", "scan": "scanf", "power": "pow", "len": "strlen"}
+_OTHER_NAMES = {"print": "printf", "println": "printf", "scan": "scanf", "power": "pow", "len": "strlen"}
 _OTHER_NAMES |= {"sqr": "sqrt", "mod": "abs", "length": "strlen", "squareroot": "sqrt"}
+_DIGITS = {"o": "0", "O": "0"}
 _RENAMES = 8
 
 
@@ -22,32 +23,58 @@ def misspelt(site: Site) -> Iterator[Candidate]:
         return
     called = site.says(r"(?:undefined reference to|implicit declaration of function|undeclared function) '(\w+)'")
     name = called[1] if called else undeclared_name(site)
-    if not name or not (uses := uses_of(site, name)) or (called and name in LIBRARY):
+    if not name or not (uses := uses_of(site, name)) or (called and name in NAMES):
         return
     if called:
         own = [found.name for found in declarations(site.document) if found.kind in ("function", "macro")]
         if name in own and site.error.code != "link.undefined":
             return
-        ranked = nearest(name, [*own, *LIBRARY]) + ([(0.9, _OTHER_NAMES[name])] if name in _OTHER_NAMES else [])
+        ranked = nearest(name, [*own, *NAMES]) + ([(0.9, _OTHER_NAMES[name])] if name in _OTHER_NAMES else [])
     else:
         depth = len(subscripts(site, uses[0]))
         fitting = [
             found.name
             for found in in_scope(site).values()
             if found.kind != "function" and (found.type.count("[") + found.type.count("*") >= depth)
+            if found.start < site.token(site.line.start).start
+            or site.text(site.line.start) == "for"
+            or nearness(name, found.name) > 0.3
         ]
         once = {word for word in fitting if len(re.findall(rf"\b{re.escape(word)}\b", site.document.text)) == 1}
         # A variable that is declared and never used is likely the one that was meant.
         ranked = sorted(((nearness(name, word) + 0.03 + 0.25 * (word in once), word) for word in fitting), reverse=True)
-        ranked = ranked[:_RENAMES] + nearest(name, [word for word in LIBRARY if not word.islower()], 0.9)
+        ranked = ranked[:_RENAMES] + nearest(name, [word for word in NAMES if not word.islower()], 0.9)
     here = [at for at in uses if at in site.line]
-    for prior, word in ranked:
+    for prior, word in sorted(ranked, reverse=True):
         title = f"Change `{name}` to `{word}`"
-        yield Candidate(site.swap(uses, word), "rename", min(prior, 0.95), title + " throughout" * (len(uses) > len(here)))
+        yield Candidate(
+            site.swap(uses, word), "rename", min(prior, 0.95), title + " throughout" * (len(uses) > len(here))
+        )
         if len(here) < len(uses):
             yield Candidate(site.swap(here, word), "rename-here", prior / 4, title + " on this line")
+    if name in _DIGITS:
+        yield Candidate(
+            site.swap(here, _DIGITS[name]), "digit", 0.85, f"Write the digit `{_DIGITS[name]}`, not the letter `{name}`"
+        )
+    if len(name) == 2 and not called and set(name) <= in_scope(site).keys():
+        yield Candidate(site.swap(here, "*".join(name)), "multiply", 0.5, f"Write `{name}` as `{'*'.join(name)}`")
     if name.lower() == "pi":
         yield Candidate(site.swap(uses, "3.14159"), "pi", 0.3, f"Write `{name}` as 3.14159")
+
+
+def foreign(site: Site) -> Iterator[Candidate]:
+    """Java's way to print."""
+    if site.source(site.at, min(site.at + 5, len(site.tokens))) in (
+        "System.out.print",
+        "System.out.printf",
+        "System.out.println",
+    ):
+        edits = site.replace(site.at, site.at + 5, "printf")
+        last = site.token(site.at + 6)
+        if site.text(site.at + 4) == "println" and last.kind == "string" and not last.text.endswith('\\n"'):
+            edits += (Edit(last.end - 1, last.end - 1, "\\n"),)
+        if last.kind == "string" and site.text(site.at + 7) in (")", ","):
+            yield Candidate(edits, "printf", 0.95, "Print with `printf`")
 
 
 def unquoted(site: Site) -> Iterator[Candidate]:
@@ -55,14 +82,15 @@ def unquoted(site: Site) -> Iterator[Candidate]:
     opener = site.enclosing(site.at)
     if opener in site.partner and site.text(opener - 1) in ("printf", "scanf", "puts"):
         for first in site.arguments(opener)[:1]:
-            if first and site.at in first and not any('"' in site.text(at) for at in first):
+            if first and site.at in first and not {'"', "'"} & set(site.source(first.start, first.stop)):
                 edits = site.wrap(first.start, first.stop, '"', '"')
                 yield Candidate(edits, "quote-text", 0.8, "Put the text in double quotes")
     name = undeclared_name(site)
     if name and len(name) == 1 and site.text(site.at - 1) in ("==", "!=", "=", ">=", "<=", "case"):
-        uses = [at for at in uses_of(site, name) if at in site.line]
-        prior = 0.3 if "char" in site.document.text else 0.02
-        yield Candidate(site.swap(uses, f"'{name}'"), "quote-letter", prior, f"Write the letter as `'{name}'`")
+        scope = in_scope(site)
+        if any("char" in scope[site.text(at)].type for at in site.line if site.text(at) in scope):
+            uses = [at for at in uses_of(site, name) if at in site.line]
+            yield Candidate(site.swap(uses, f"'{name}'"), "quote-letter", 0.6, f"Write the letter as `'{name}'`")
 
 
 def unknown_type(site: Site) -> Iterator[Candidate]:
@@ -88,7 +116,7 @@ def unknown_type(site: Site) -> Iterator[Candidate]:
         else:
             yield Candidate(site.swap([site.at], "char"), "string", 0.7)
     elif name.lower() in ("boolean", "bool") and name != "bool":
-        edits = (add_include(site.document, "stdbool"),) * ("stdbool" not in site.document.text) + site.swap(uses, "bool")
+        edits = include(site.document, "stdbool.h") + site.swap(uses, "bool")
         yield Candidate(edits, "bool", 0.9, "Use `bool` from `<stdbool.h>`")
     for prior, word in nearest(name, (d.name for d in declarations(site.document) if d.kind == "type")):
         yield Candidate(site.swap([site.at], word), "type-name", prior)

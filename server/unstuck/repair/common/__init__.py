@@ -1,17 +1,20 @@
 """Rules that hold for C and Java alike."""
 
-from unstuck.repair.common import braces, characters, parentheses, punctuation, quotes, spelling
+from unstuck.repair.common import braces, characters, comments, parentheses, punctuation, quotes, spelling
 from unstuck.repair.site import proposer_of
 
 propose = proposer_of(
     characters.full_width,
     characters.stray,
+    comments.markers,
     quotes.unclosed,
     quotes.outside,
     quotes.wrong_kind,
     punctuation.expected,
     punctuation.separators,
     punctuation.one_token,
+    punctuation.bracket_kinds,
+    punctuation.spaced_names,
     punctuation.operators,
     parentheses.unbalanced,
     parentheses.condition,
@@ -21,3 +24,6 @@ propose = proposer_of(
     braces.lost_else,
     spelling.keywords,
 )
+
+propose_for_warning = proposer_of(quotes.wrong_kind, punctuation.operators)
+"""Slips that gcc lets pass with a warning."""

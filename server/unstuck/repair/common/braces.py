@@ -13,6 +13,7 @@ from unstuck.source.document import Document
 from unstuck.source.text import Edit
 
 _CHOICES = 4
+_TYPE_HEADS = ("class", "struct", "interface", "enum", "extends", "implements", "throws")
 _HEADS = ("if", "else", "for", "while", "do", "switch", "try", "catch")
 
 
@@ -36,7 +37,11 @@ def missing_close(site: Site) -> Iterator[Candidate]:
         label = site.text(line.first) in ("case", "default")
         definition = bool(stack) and _starts_function(site, line) and stack[-1].width >= line.width
         while stack and not label and (line.width < stack[-1].width if closes else line.width <= stack[-1].width):
-            if not definition and lines[number - 1].width <= stack[-1].width and site.text(lines[number - 1].last) != "}":
+            if (
+                not definition
+                and lines[number - 1].width <= stack[-1].width
+                and site.text(lines[number - 1].last) != "}"
+            ):
                 break
             opener = stack.pop()
             edit = line_after(site.document, site.token(line.first - 1).end, "}", opener.indent)
@@ -59,7 +64,7 @@ def missing_close(site: Site) -> Iterator[Candidate]:
         # Where the indentation says nothing: before main's last return, at the end, or at the error.
         returns = [line.first for line in lines[-4:] if site.text(line.first) == "return"]
         for index, prior in (*((at, 0.15) for at in returns[-1:]), (len(site.tokens), 0.2), (site.line.start, 0.05)):
-            title = f"Add {'the missing `}`' if missing == 1 else f'{missing} missing `}}`'} after line {site.row(index - 1) + 1}"
+            title = f"Add {'the' if missing == 1 else missing} missing `}}` after line {site.row(index - 1) + 1}"
             yield Candidate(site.insert(index, "}") * missing, "close-late", prior, title)
 
 
@@ -69,7 +74,7 @@ def missing_open(site: Site) -> Iterator[Candidate]:
         return
     lines, found = _lines(site.document), []
     for number, line in enumerate(lines[:-1]):
-        heads = site.text(line.last) in (")", "else", "do", "try") or site.text(line.last - 1) in ("class", "struct")
+        heads = site.text(line.last) in (")", "else", "do", "try") or site.text(line.last - 1) in _TYPE_HEADS
         if not heads or site.text(line.last + 1) == "{" or site.token(line.first).start > site.error.start:
             continue
         following = next((other for other in lines[number + 1 : number + 300] if other.width <= line.width), lines[-1])
@@ -86,7 +91,9 @@ def extra_close(site: Site) -> Iterator[Candidate]:
     if brackets.brace_balance == 0:
         return
     brace = "}" if brackets.brace_balance < 0 else "{"
-    indices = [at for at, token in enumerate(site.tokens) if token.text == brace and (brace == "{" or at <= site.at + 4)]
+    indices = [
+        at for at, token in enumerate(site.tokens) if token.text == brace and (brace == "{" or at <= site.at + 4)
+    ]
     doubtful = [at for at in indices if site.token(at).start in brackets.doubt]
     for at in dict.fromkeys([*doubtful[:2], *doubtful[-2:], *indices[-3:]]):
         prior = (0.4 if at in doubtful else 0.15) if brace == "}" else 0.05
@@ -102,7 +109,7 @@ def lost_else(site: Site) -> Iterator[Candidate]:
     """An `else` cut off from its `if`, or given a condition."""
     for index in site.nearby:
         if site.text(index) == "else" and site.text(index + 1) == "(":
-            yield Candidate(site.insert(index + 1, "if"), "else-if", 0.7, "Write `else if` to test this condition")
+            yield Candidate(site.swap([index], "else if"), "else-if", 0.8, "Write `else if` to test this condition")
     if not site.says("'else'|expected expression|illegal start") or site.text(site.at) != "else":
         return
     index, tried = site.at - 1, 0
@@ -111,11 +118,18 @@ def lost_else(site: Site) -> Iterator[Candidate]:
         if site.text(index) == "(" and site.text(index - 1) == "if" and index in site.partner:
             body, row, tried = site.partner[index] + 1, site.row(index), tried + 1
             if site.text(body) == ";":
-                yield Candidate(site.replace(body, body + 1), "if-semicolon", 0.95, f"Remove the `;` after the `if` on line {row + 1}")
+                yield Candidate(
+                    site.replace(body, body + 1),
+                    "if-semicolon",
+                    0.95,
+                    f"Remove the `;` after the `if` on line {row + 1}",
+                )
             elif site.text(body) != "{":
                 closer = line_after(site.document, site.token(site.at - 1).end, "}", site.document.lines.indent(row))
                 title = f"Put the statements of the `if` on line {row + 1} in braces"
-                yield Candidate((*site.insert(body, "{"), closer), "if-braces", 0.7 / tried, title)
+                indents = [len(site.document.lines.indent(site.row(at))) for at in (index, site.at - 1, site.at)]
+                prior = 0.95 if indents[0] == indents[2] < indents[1] else 0.5 / tried
+                yield Candidate((*site.insert(body, "{"), closer), "if-braces", prior, title)
             elif (after := site.partner.get(body, body) + 1) < site.at and site.text(after) not in ("else", ";"):
                 closer = line_after(site.document, site.token(site.at - 1).end, "}", site.document.lines.indent(row))
                 title = "Move the `}` of the `if` down to its `else`"
@@ -133,7 +147,9 @@ def lost_else(site: Site) -> Iterator[Candidate]:
 
 def _starts_function(site: Site, line: _Line) -> bool:
     opener = next((at for at in range(line.first, line.last) if site.text(at) == "("), line.first)
-    named = opener - line.first >= 2 and all(site.token(at).kind in ("name", "keyword") for at in (line.first, opener - 1))
+    named = opener - line.first >= 2 and all(
+        site.token(at).kind in ("name", "keyword") for at in (line.first, opener - 1)
+    )
     plain = not {site.text(at) for at in range(line.first, opener)} & {*_HEADS, "=", ".", "return", "new"}
     return named and plain and site.text(site.partner.get(opener, -2) + 1) not in (";", ",")
 

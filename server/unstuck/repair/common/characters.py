@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.site import Site
+from unstuck.repair.splice import comma
 from unstuck.source.text import Edit
 
 _LOOK_ALIKES = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "−": "-", "×": "*", "÷": "/", "。": "."}
@@ -24,17 +25,24 @@ def full_width(site: Site) -> Iterator[Candidate]:
         if plain in ('"', "'") and index > quoted_until:
             rest = range(index + 1, site.line_around(index).stop)
             quoted_until = next((at for at in rest if _LOOK_ALIKES.get(site.text(at), site.text(at)) == plain), -1)
-        spaced = plain == "," and ", " in site.document.text and site.document.text[token.end : token.end + 1].strip()
+        spaced = plain == "," and comma(site.document) != "," and site.document.text[token.end : token.end + 1].strip()
         edits.append(Edit(token.start, token.end, plain + " " * bool(spaced)))
         seen[token.text] = plain
     lines = site.document.lines
     if any(abs(lines.line_of(edit.start) - site.row(site.at)) <= 1 for edit in edits):
         (odd, plain), *others = seen.items()
         title = f"Replace `{odd}` with the plain `{plain}`" if plain.strip() else "Replace the invisible character"
-        yield Candidate(tuple(edits), "full-width", 0.97, "Replace the special characters with plain ones" if others else title)
+        yield Candidate(
+            tuple(edits), "full-width", 0.97, "Replace the special characters with plain ones" if others else title
+        )
 
 
 def stray(site: Site) -> Iterator[Candidate]:
     for index in site.line:
-        if site.token(index).kind == "other" and site.text(index) not in ('"', "'"):
+        escape = (
+            site.text(index) == "\\"
+            and site.token(index + 1).start == site.token(index).end
+            and site.text(index + 1).isalnum()
+        )
+        if site.token(index).kind == "other" and site.text(index) not in ('"', "'") and not escape:
             yield Candidate(site.replace(index, index + 1), "stray", 0.3)

@@ -30,20 +30,24 @@ def unbalanced(site: Site) -> Iterator[Candidate]:
                     yield Candidate(site.swap([at], CLOSER[text]), "wrong-closer", 0.5)
         else:
             starts = ("if", "while", "for", "=", "return", *_LOGIC)
-            for at in [at for at in range(line.start, index) if site.text(at) in starts or site.token(at).kind == "name"][:_PLACES]:
-                yield Candidate(site.insert(at + 1, _OPENER[text]), "open-inside", 0.25 if site.text(at) in starts else 0.1)
+            for at in [
+                at for at in range(line.start, index) if site.text(at) in starts or site.token(at).kind == "name"
+            ][:_PLACES]:
+                yield Candidate(
+                    site.insert(at + 1, _OPENER[text]), "open-inside", 0.25 if site.text(at) in starts else 0.1
+                )
         yield Candidate(site.replace(index, index + 1), "extra-bracket", 0.2 if text in CLOSER else 0.5)
 
 
 def condition(site: Site) -> Iterator[Candidate]:
     for index in site.nearby:
-        if site.text(index) not in ("if", "while", "switch") or site.token(index).kind != "keyword":
+        if site.text(index) not in ("if", "while", "switch", "for") or site.token(index).kind != "keyword":
             continue
         closed = site.partner.get(index + 1) if site.text(index + 1) == "(" else None
         if site.text(index + 1) == "(" and (closed is None or site.text(closed + 1) not in _JOINS):
             continue
         end, stop = index + 1, site.line_around(index).stop
-        while end < stop and site.text(end) not in ("{", ";"):
+        while end < stop and site.text(end) not in (("{",) if site.text(index) == "for" else ("{", ";")):
             end = max(site.partner.get(end, end), end) + 1
             if site.text(end - 1) == ")" and site.token(end).kind in ("name", "keyword"):
                 break

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.site import Site
+from unstuck.source.text import Edit
 
-_MISTAKEN_FOR = {",": ";.", ";": ",:", ":": ";", ".": ",;", "(": "[{", ")": "]};", "[": "(", "]": ")", "{": "(", "}": ")"}
+_MISTAKEN_FOR = {",": ";.", ";": ",:", ":": ";", ".": ",;", ")": "]}", "]": ")", "}": ")"}
 _OPERATORS = {
     ("=", "<"): "<=", ("=", ">"): ">=", ("<", "="): "<=", (">", "="): ">=", ("!", "="): "!=", ("=", "="): "==",
     ("<", ">"): "!=", ("==", "="): "==", ("!=", "="): "!=", ("&", "&"): "&&", ("|", "|"): "||", ("+", "="): "+=",
     ("-", "="): "-=", ("=", "!"): "!=", ("<=", "="): "<=", (">=", "="): ">=", ("-", ">"): "->", ("+", "+"): "++",
-    ("and",): "&&", ("or",): "||", ("not",): "!", ("AND",): "&&", ("OR",): "||", ("mod",): "%",
+    ("!", "<="): ">", ("!", ">="): "<", ("!", "<"): ">=", ("!", ">"): "<=", ("==", "<"): "<=", ("==", ">"): ">=",
+    (":", "="): "=", ("and",): "&&", ("or",): "||", ("not",): "!", ("AND",): "&&", ("OR",): "||", ("mod",): "%",
 }  # fmt: skip
 _VALUES = ("name", "number", "string", "char")
 
@@ -25,7 +27,14 @@ def expected(site: Site) -> Iterator[Candidate]:
         at += 1
     wanted = re.findall(r"'([;,:()\[\]=])'", site.error.message.split(" before ")[0])
     for word in wanted:
-        yield Candidate(site.insert(at, word), "expected", 0.6 / len(wanted))
+        # The parser expects a separator wherever it is lost, but an operator seldom starts what follows one.
+        follows = (
+            site.token(at).kind != "punct" or site.text(at) in ("{", "}", "(", ";", "&", "*") or at == site.line.start
+        )
+        if word in _MISTAKEN_FOR.get(site.text(at), "") and word in ";:":
+            yield Candidate(site.swap([at], word), "expected-instead", 0.9 if site.text(at) != "," else 0.4)
+        elif follows or word in "([" or (word in ")]" and site.text(at) in (")", "]", ",", "=", "&&", "||")):
+            yield Candidate(site.insert(at, word), "expected", 0.6 / len(wanted))
     for end in dict.fromkeys((site.line.start, site.line.stop, site.nearby.start)):
         if _ends_value(site, end - 1):
             likely = ";" in wanted and end == at
@@ -40,21 +49,31 @@ def separators(site: Site) -> Iterator[Candidate]:
             commas = [at for at in inside if site.text(at) in (",", ":", ".") and site.enclosing(at) == index + 1]
             semicolons = [at for at in inside if site.text(at) == ";"]
             if len(commas) == 2 - len(semicolons) > 0:
-                yield Candidate(site.swap(commas, ";"), "for-separators", 0.9, "Separate the parts of the `for` with `;`")
+                yield Candidate(
+                    site.swap(commas, ";"), "for-separators", 0.9, "Separate the parts of the `for` with `;`"
+                )
             elif len(semicolons) == 1:
                 for at in commas:
                     yield Candidate(site.swap([at], ";"), "for-separators", 0.3)
             elif len(semicolons) > 2:
                 for at in semicolons:
                     last = at == inside.stop - 1
-                    yield Candidate(site.replace(at, at + 1, *() if last else ","), "for-separators", 0.8 if last else 0.3)
+                    yield Candidate(
+                        site.replace(at, at + 1, *() if last else ","), "for-separators", 0.8 if last else 0.3
+                    )
         elif text in (",", "&&", "||", "+") and site.text(index + 1) in (")", ";", ",", "]"):
             yield Candidate(site.replace(index, index + 1), "dangling", 0.6)
         elif _ends_value(site, index - 1) and index in site.line[1:] and abs(index - site.at) <= 1:
-            if site.token(index).kind in _VALUES or text == "(":
+            called = text == "(" and site.token(index - 1).kind == "name"
+            if site.says("expected|statement") and not called and (site.token(index).kind in _VALUES or text == "("):
                 product = site.token(index - 1).kind == "number" or site.text(index - 1) == ")" or text == "("
                 joined = "string" in (site.token(index - 1).kind, site.token(index).kind)
-                for word, prior in ((",", 0.4), ("*", 0.5 if product else 0.03), ("+", 0.4 if joined else 0.02), (";", 0.1)):
+                for word, prior in (
+                    (",", 0.4),
+                    ("*", 0.5 if product else 0.03),
+                    ("+", 0.4 if joined else 0.02),
+                    (";", 0.1),
+                ):
                     yield Candidate(site.insert(index, word), "between", prior)
 
 
@@ -71,6 +90,25 @@ def one_token(site: Site) -> Iterator[Candidate]:
             yield Candidate(site.swap([index], word), "change-token", 0.05)
 
 
+def bracket_kinds(site: Site) -> Iterator[Candidate]:
+    """Square brackets used for grouping, as in mathematics."""
+    openers = [at for at in site.line if site.text(at) == "[" and at in site.partner and not _ends_value(site, at - 1)]
+    if site.at in openers and site.text(site.at - 2) != "]":
+        edits = (*site.swap(openers, "("), *site.swap((site.partner[at] for at in openers), ")"))
+        yield Candidate(edits, "round-brackets", 0.8, "Group with `( )`, not `[ ]`")
+
+
+def spaced_names(site: Site) -> Iterator[Candidate]:
+    """A name of two words, written that way both where it is declared and where it is used."""
+    for first in (site.at - 1, site.at):
+        pair = site.text(first), site.text(first + 1)
+        if site.token(first - 1).kind == "keyword" and all(site.token(first + n).kind == "name" for n in (0, 1)):
+            places = [at for at, token in enumerate(site.tokens) if (token.text, site.text(at + 1)) == pair]
+            edits = tuple(Edit(site.token(at).end, site.token(at + 1).start, "_") for at in places)
+            title = f"Write the name as `{'_'.join(pair)}`, with no space"
+            yield Candidate(edits, "spaced-name", 0.95 if len(places) > 1 else 0.05, title)
+
+
 def operators(site: Site) -> Iterator[Candidate]:
     for written, meant in _OPERATORS.items():
         size = len(written)
@@ -78,9 +116,20 @@ def operators(site: Site) -> Iterator[Candidate]:
         if places := [at for at in places if at - 1 not in places]:
             edits = tuple(edit for at in places for edit in site.replace(at, at + size, meant))
             title = f"Write `{site.source(places[0], places[0] + size)}` as `{meant}`"
-            yield Candidate(edits, "operator", 0.8, title)
+            yield Candidate(edits, "operator", 0.9 if site.at - places[0] in range(size + 1) else 0.5, title)
 
 
 def _ends_value(site: Site, index: int) -> bool:
     token = site.token(index)
-    return token.kind in _VALUES or token.text in (")", "]", "++", "--", "break", "continue", "true", "false", "null", "this")
+    return token.kind in _VALUES or token.text in (
+        ")",
+        "]",
+        "++",
+        "--",
+        "break",
+        "continue",
+        "true",
+        "false",
+        "null",
+        "this",
+    )

@@ -9,6 +9,7 @@ from unstuck.repair.site import Site
 from unstuck.source.text import Edit
 
 _QUOTE = re.compile(r'\\.|"')
+_QUOTED_WORDS = re.compile(r'\("[^"%]* "[A-Za-z][\w ]*"[^",%+]*"\)')
 
 
 def unclosed(site: Site) -> Iterator[Candidate]:
@@ -19,7 +20,12 @@ def unclosed(site: Site) -> Iterator[Candidate]:
             yield Candidate((Edit(at, at, "'"),), "close-char", 0.5, "Add the missing `'`")
         if len(marks) > 2:
             inner = tuple(Edit(start + at, start + at, "\\") for at in marks[1:-1])
-            yield Candidate(inner, "escape-quotes", 0.3, 'Write the quotes inside the text as `\\"`')
+            yield Candidate(
+                inner,
+                "escape-quotes",
+                0.9 if _QUOTED_WORDS.search(line) else 0.3,
+                'Write the quotes inside the text as `\\"`',
+            )
         if len(marks) % 2 == 0:
             continue
         # The text ends before the values that its format asks for, or before the call's last parenthesis.
@@ -36,13 +42,21 @@ def unclosed(site: Site) -> Iterator[Candidate]:
             if end:
                 at = start + marks[-1] + end.start()
                 yield Candidate((Edit(at, at, '"'),), "close-string", prior, 'Close the text with `"`')
+        for opener, closer in zip(marks[::2], marks[1::2], strict=False):
+            if plus := re.search(r" ?\+\s*[\w(]", line[opener:closer]):
+                at = start + opener + plus.start()
+                yield Candidate((Edit(at, at, '"'),), "close-string", 0.75, 'Close the text with `"` before the `+`')
+        for closer, opener in zip(marks[1::2], marks[2::2], strict=False):
+            for plus in list(re.finditer(r"\+ ?", line[closer:opener]))[1:2]:
+                at = start + closer + plus.end()
+                yield Candidate((Edit(at, at, '"'),), "open-string", 0.75, 'Start the text with `"` after the `+`')
         if single := re.search(r"'(?=\s*[,);+])", rest):
             at = start + marks[-1] + single.start()
             yield Candidate((Edit(at, at + 1, '"'),), "close-string", 0.85, "Close the text with `\"`, not `'`")
-        for opener in re.finditer(r"\(|[=+] *", line[: marks[0]]):
-            at = start + opener.end()
-            edit = Edit(at, at + (line[opener.end()] == "'"), '"')
-            yield Candidate((edit,), "open-string", 0.7 if opener.end() < marks[0] else 0.01, 'Start the text with `"`')
+        for sign in re.finditer(r"\(|[=+] *", line[: marks[0]]):
+            at = start + sign.end()
+            edit = Edit(at, at + (line[sign.end()] == "'"), '"')
+            yield Candidate((edit,), "open-string", 0.7 if sign.end() < marks[0] else 0.01, 'Start the text with `"`')
         for at in marks:
             yield Candidate((Edit(start + at, start + at + 1, ""),), "extra-quote", 0.1, 'Remove the extra `"`')
 
@@ -60,6 +74,10 @@ def outside(site: Site) -> Iterator[Candidate]:
         if before := re.compile(r"((?:\\[nt])+) *,? *$").search(text, max(token.start - 20, 0), token.start):
             edits = (Edit(before.start(), token.start, ""), Edit(token.start + 1, token.start + 1, before[1]))
             yield Candidate(edits, "into-string", 0.8, f"Move `{before[1]}` inside the quotes")
+        words = re.compile(r"(?<=printf\() *[A-Za-z][\w .:=]*$").search(text, max(token.start - 100, 0), token.start)
+        if words:
+            edits = (Edit(words.start(), words.start(), '"'), Edit(token.start, token.start + 1, ""))
+            yield Candidate(edits, "into-string", 0.7, "Move the opening quote to the start of the text")
     for index in site.line:
         if site.text(index) == "\\" and site.text(index + 1) in ("0", "n", "t"):
             mark = '"' if site.text(index - 1) == "(" and "print" in site.text(index - 2) else "'"
@@ -72,7 +90,9 @@ def wrong_kind(site: Site) -> Iterator[Candidate]:
         token = site.token(index)
         if token.kind == "char" and not re.fullmatch(r"'(?:\\\w{1,5}|\\?.)'", token.text):
             edits = (Edit(token.start, token.start + 1, '"'), Edit(token.end - 1, token.end, '"'))
-            yield Candidate(edits, "double-quotes", 0.85 if len(token.text) > 2 else 0.2, "Put the text in double quotes")
+            yield Candidate(
+                edits, "double-quotes", 0.9 if len(token.text) > 2 else 0.2, "Put the text in double quotes"
+            )
         if token.text == "''":
             yield Candidate(site.swap([index], "' '"), "empty-char", 0.7, "Put a space between the quotes")
 

@@ -31,7 +31,7 @@ class Sizes:
     routing: int = 3
     dropout: float = 0.1
     form: Form = "edit"
-    batch: int = 192
+    batch: int = 384
     rate: float = 1.5e-3
 
 
@@ -96,7 +96,8 @@ class GraphAttention(nn.Module):
     def forward(self, h: Tensor, edges: Tensor) -> Tensor:  # [B, S, D], [B, 1, S, S] added to the scores
         x = self.norm(h)
         query, key, value = (
-            part.reshape(h.shape[0], h.shape[1], self.heads, -1).transpose(1, 2) for part in self.project(x).chunk(3, -1)
+            part.reshape(h.shape[0], h.shape[1], self.heads, -1).transpose(1, 2)
+            for part in self.project(x).chunk(3, -1)
         )
         context = nn.functional.scaled_dot_product_attention(query, key, value, edges.to(query.dtype))
         update: Tensor = self.merge(torch.cat([x, context.transpose(1, 2).flatten(2)], -1))
@@ -124,7 +125,7 @@ class Capsules(nn.Module):
             length = s.square().sum(-1, keepdim=True)
             v = s * length / (1 + length) / (length + 1e-6).sqrt()
             if round_ + 1 < self.routing:
-                logits = logits + u @ (v @ self.transform.transpose(1, 2)).permute(1, 2, 0)
+                logits = logits + u @ (self.transform @ v.transpose(1, 2)).permute(2, 1, 0)
         capsules = self.norm_out(v.transpose(0, 1))  # [B, N, D]
         weights = (u @ self.key(capsules).transpose(1, 2) / self.key.in_features**0.5).softmax(-1)
         update: Tensor = weights @ self.value(capsules)
@@ -147,7 +148,11 @@ class Encoder(nn.Module):
         self.tell, self.join = nn.Linear(2 * width, width), nn.Linear(2 * width, width)
         self.salience = nn.Linear(width, 1)
         self.lines3 = BiLstm(sizes, sizes.line_layers)
-        self.norm_tokens, self.norm_lines, self.norm_summary = nn.LayerNorm(width), nn.LayerNorm(width), nn.LayerNorm(2 * width)
+        self.norm_tokens, self.norm_lines, self.norm_summary = (
+            nn.LayerNorm(width),
+            nn.LayerNorm(width),
+            nn.LayerNorm(2 * width),
+        )
         self.locator = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1))
 
     def forward(
@@ -205,7 +210,11 @@ class PointerGenerator(nn.Module):
             nn.Linear(4 * width, 2 * width), nn.GELU(), nn.Dropout(sizes.dropout), nn.Linear(2 * width, width)
         )
         self.norm = nn.LayerNorm(width)
-        self.gate, self.generate, self.point = nn.Linear(width, 3), nn.Linear(width, vocabulary), nn.Linear(width, 2 * width)
+        self.gate, self.generate, self.point = (
+            nn.Linear(width, 3),
+            nn.Linear(width, vocabulary),
+            nn.Linear(width, 2 * width),
+        )
 
     def inputs(self, memory: Tensor, symbols: Tensor, state: Tensor, previous: Tensor) -> Tensor:
         """What the cell reads [B, K, D]: the last symbol, the tokens that it names, and the line."""
@@ -217,7 +226,9 @@ class PointerGenerator(nn.Module):
         result: Tensor = self.read(torch.cat([word, copied @ memory, pointed @ memory, state], -1))
         return result
 
-    def outputs(self, memory: Tensor, symbols: Tensor, line_ids: Tensor, line: Tensor, x: Tensor, hidden: Tensor) -> Tensor:
+    def outputs(
+        self, memory: Tensor, symbols: Tensor, line_ids: Tensor, line: Tensor, x: Tensor, hidden: Tensor
+    ) -> Tensor:
         """The chance of each next symbol [B, K, V + 2S]."""
         off_line = (line_ids[:, None] != line[..., None]).float() * _MASKED
         textless = (symbols[:, None] == PAD).float() * _MASKED
@@ -232,7 +243,7 @@ class PointerGenerator(nn.Module):
         copy, place = self.point(y).chunk(2, -1)
         places = gate[..., 2:] * attend(place, off_line)
         written = gate[..., :1] * self.generate(y).float().softmax(-1)
-        chances = torch.cat([written, torch.stack([torch.zeros_like(places), places], -1).flatten(2)], -1)
+        chances: Tensor = torch.cat([written, torch.stack([torch.zeros_like(places), places], -1).flatten(2)], -1)
         return chances.scatter_add(2, symbols[:, None].expand_as(places), gate[..., 1:2] * attend(copy, textless))
 
     def forward(
@@ -261,7 +272,9 @@ class Acnpr(nn.Module):
     def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         """Given the right line and symbols so far: line chances [B, L] and next-symbol chances [B, K, V + 2S]."""
         symbols, line_ids, line = batch["symbols"], batch["line_ids"], batch["line"][:, None]
-        memory, lines, line_chances = self.encoder(batch["words"], symbols, line_ids, batch["traits"], batch["line_slots"])
+        memory, lines, line_chances = self.encoder(
+            batch["words"], symbols, line_ids, batch["traits"], batch["line_slots"]
+        )
         state = lines.gather(1, line[..., None].expand(-1, batch["previous"].shape[1], lines.shape[-1]))
         x = self.decoder.inputs(memory, symbols, state, batch["previous"])
         steps, carried = [], None

@@ -17,7 +17,8 @@ from unstuck.source.text import Edit, apply_edits, shift
 from unstuck.source.tokens import KEYWORDS, opened, words
 from unstuck.training.repair import perturb
 from unstuck.training.repair.examples import Example
-from unstuck.training.repair.workers import in_parallel
+from unstuck.training.runs import core_count, track
+from unstuck.training.workers import in_parallel
 
 Arrays = dict[str, Any]
 _CHUNK = 500
@@ -48,14 +49,17 @@ def target(document: Document, source: Input, edits: Sequence[Edit], offset: int
     last = len(fixed.text) if old[-1].end == document.tokens[-1].end else shift(old[-1].end, edits)
     opened_lines = {fixed.lines.line_of(shift(line.tokens[0].start, edits)) for line in source.lines if line.open}
     texts = {token.text for token in old}
-    constants = [sum(token.kind in ("string", "char") for token in tokens) for tokens in (document.tokens, fixed.tokens)]
+    constants = [
+        sum(token.kind in ("string", "char") for token in tokens) for tokens in (document.tokens, fixed.tokens)
+    ]
     new = [
         part.text
         for token in fixed.tokens
         if first <= token.start < last
         for part in (
             opened(token)
-            if fixed.lines.line_of(token.start) in opened_lines or (token.text not in texts and constants[1] > constants[0])
+            if fixed.lines.line_of(token.start) in opened_lines
+            or (token.text not in texts and constants[1] > constants[0])
             else [token]
         )
     ]
@@ -70,13 +74,18 @@ def target(document: Document, source: Input, edits: Sequence[Edit], offset: int
             return None
         by_line[line].append(Splice(at, at + end - start, added))
     reported = document.lines.line_of(offset)
-    return next((item for item in by_line.items() if len(by_line) == 1 or source.lines[item[0]].number == reported), None)
+    return next(
+        (item for item in by_line.items() if len(by_line) == 1 or source.lines[item[0]].number == reported), None
+    )
 
 
 def with_other_slips(example: Example, rng: random.Random) -> Example:
     """Add slips on other lines, mostly later ones, since real programs often have several. The message stays."""
     document = Document(example.broken, example.language)
-    own = {document.lines.line_of(at) for at in (example.offset, *(e for edit in example.edits for e in (edit.start, edit.end)))}
+    own = {
+        document.lines.line_of(at)
+        for at in (example.offset, *(e for edit in example.edits for e in (edit.start, edit.end)))
+    }
     added: list[Edit] = []
     for kind in rng.choices(list(perturb.ALL), list(perturb.ALL.values()), k=3):
         try:
@@ -105,7 +114,9 @@ class Encoding:
         for example in chunk[1]:
             if row := self._row(with_other_slips(example, rng) if rng.random() < self.noise else example):
                 by_length[len(row["words"])].append(row)
-        return {length: {key: np.stack([row[key] for row in rows]) for key in rows[0]} for length, rows in by_length.items()}
+        return {
+            length: {key: np.stack([row[key] for row in rows]) for key in rows[0]} for length, rows in by_length.items()
+        }
 
     def _row(self, example: Example) -> Arrays | None:
         document = Document(example.broken, example.language)
@@ -127,10 +138,13 @@ class Dataset:
     def __init__(self, examples: Sequence[Example], encoding: Encoding, jobs: int | None = None) -> None:
         chunks = [(start, examples[start : start + _CHUNK]) for start in range(0, len(examples), _CHUNK)]
         parts: dict[int, list[Arrays]] = defaultdict(list)
-        for encoded in in_parallel(encoding, chunks, "Encoding", jobs):
+        processes = min(jobs or core_count(), len(chunks) // 4 + 1)
+        for encoded in track(in_parallel(encoding, chunks, processes), "Encoding", len(chunks)):
             for length, arrays in encoded.items():
                 parts[length].append(arrays)
-        self.groups = [{key: np.concatenate([part[key] for part in group]) for key in group[0]} for group in parts.values()]
+        self.groups = [
+            {key: np.concatenate([part[key] for part in group]) for key in group[0]} for group in parts.values()
+        ]
         if not self.groups:
             raise UnstuckError("None of the examples has a fix on one line, so there is nothing to learn from.")
 

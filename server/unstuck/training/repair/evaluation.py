@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 from unstuck.assistant import repair_model
@@ -16,7 +15,7 @@ from unstuck.training.corpus import Case
 from unstuck.training.error_classes import error_class
 from unstuck.training.repair.dataset import target
 from unstuck.training.repair.examples import errors_of
-from unstuck.training.repair.workers import alone, assistant_for
+from unstuck.training.repair.workers import alone, process_assistant
 
 MEASURES = ("LocalizeAcc", "SingleAcc", "RepairAcc", "exact")
 
@@ -25,25 +24,29 @@ MEASURES = ("LocalizeAcc", "SingleAcc", "RepairAcc", "exact")
 class Scorer:
     """LocalizeAcc and SingleAcc are ACNPR's first guess, unchecked. RepairAcc and exact come from the five rounds."""
 
-    model: Path | None
+    course: Course
     proposers: tuple[str, ...] | None
 
     def __call__(self, cases: Sequence[Case]) -> list[dict[str, Any]]:
         return [row for case in cases if (row := self._score(case))]
 
     def _score(self, case: Case) -> dict[str, Any] | None:
-        document = replace(alone(case.broken, case.language, case.file), course=Course(model=self.model))
-        errors = errors_of(case, case.broken)
+        document = alone(case, case.broken, self.course)
+        errors = errors_of(document)
         if not errors or not document.tokens:
             return None
         try:
-            fix = assistant_for(self.proposers).fix_all(document)
+            fix = process_assistant(self.proposers).fix_all(document)
         except CompilerError:
             fix = None
         result = apply_edits(case.broken, fix.edits if fix else ())
-        row = {"id": case.id, "class": error_class(errors[0].message), "RepairAcc": not errors_of(case, result)}
+        row = {
+            "id": case.id,
+            "class": error_class(errors[0].message),
+            "RepairAcc": not errors_of(document.with_text(result)),
+        }
         if case.fixed:
-            acnpr = repair_model(self.model).acnpr
+            acnpr = repair_model(self.course.model).acnpr
             guess = acnpr.predict(document, errors[0])
             source = encode(document, errors[0].start, errors[0].message, acnpr.vocabulary)
             meant = target(document, source, minimal_edits(case.broken, case.fixed), errors[0].start)

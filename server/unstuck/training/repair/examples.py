@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from unstuck.compilers.diagnostic import CompilerError, Diagnostic, errors_in
+from unstuck.course import Course
 from unstuck.errors import UnstuckError
 from unstuck.source.document import Document
 from unstuck.source.text import Edit, minimal_edits
 from unstuck.training.corpus import Case
-from unstuck.training.repair.workers import alone, compiler_for
+from unstuck.training.repair.workers import alone
 from unstuck.training.runs import replacing
+from unstuck.training.workers import process_compiler
 
 FORMAT = 1
 Breaker = Callable[[Document, random.Random], str | None]
@@ -37,9 +39,9 @@ def example_from(row: list[Any]) -> Example:
 
 
 def write_examples(path: Path, examples: Iterable[Example]) -> None:
-    with replacing(path) as file, lzma.open(file, "wt", preset=2, encoding="utf-8") as lines:
-        lines.write(json.dumps({"format": FORMAT}) + "\n")
-        lines.writelines(json.dumps(example.row()) + "\n" for example in examples)
+    with replacing(path) as file, lzma.open(file, "wb", preset=2) as lines:
+        lines.write(json.dumps({"format": FORMAT}).encode() + b"\n")
+        lines.writelines(json.dumps(example.row()).encode() + b"\n" for example in examples)
 
 
 def read_examples(path: Path) -> list[Example]:
@@ -58,6 +60,7 @@ class ExampleMaker:
 
     breakers: dict[str, dict[Breaker, float]]
     commands: dict[str, Sequence[str]]
+    course: Course
     each: int
     seed: int
 
@@ -71,22 +74,26 @@ class ExampleMaker:
         commands: Sequence[str | None] = self.commands.get(case.language) or [None]
         for command in commands if case.broken else [rng.choice(commands)]:
             # A newer compiler may reject the correct program too, and that error is not ours to learn.
-            already = {error.message for error in errors_of(case, case.fixed, command)} if command else set()
+            already = (
+                {error.message for error in errors_of(alone(case, case.fixed, self.course), command)}
+                if command
+                else set()
+            )
             for broken in [case.broken] if case.broken else self._broken(case, case.fixed, rng):
-                errors = errors_of(case, broken, command)
+                errors = errors_of(alone(case, broken, self.course), command)
                 if errors and errors[0].message not in already:
                     edits = minimal_edits(broken, case.fixed)
                     yield Example(case.language, broken, errors[0].start, errors[0].message, edits)
 
     def _broken(self, case: Case, code: str, rng: random.Random) -> list[str]:
-        document, breakers = alone(code, case.language, case.file), self.breakers[case.language]
+        document, breakers = alone(case, code, self.course), self.breakers[case.language]
         made = (breaker(document, rng) for breaker in rng.choices(list(breakers), list(breakers.values()), k=self.each))
         return [broken for broken in dict.fromkeys(made) if broken and broken != code]
 
 
-def errors_of(case: Case, text: str, command: str | None = None) -> list[Diagnostic]:
-    """The errors in one version of a case; none if it is past the compiler's limits."""
+def errors_of(document: Document, command: str | None = None) -> list[Diagnostic]:
+    """No errors if the program is past the compiler's limits."""
     try:
-        return errors_in(compiler_for(case.language, command).check(alone(text, case.language, case.file), quick=True))
+        return errors_in(process_compiler(document.language, command).check(document, quick=True))
     except CompilerError:
         return []

@@ -62,7 +62,12 @@ def export_network(folder: Path, model: Acnpr, vocabulary: Vocabulary, quantize:
 
 
 def write_onnx(
-    path: Path, module: nn.Module, feed: dict[str, Any], outputs: list[str], axes: dict[str, dict[int, str]], quantize: bool
+    path: Path,
+    module: nn.Module,
+    feed: dict[str, Any],
+    outputs: list[str],
+    axes: dict[str, dict[int, str]],
+    quantize: bool,
 ) -> None:
     """Eight-bit weights make the encoder smaller and faster."""
     from onnxruntime.quantization import quantize_dynamic
@@ -88,7 +93,12 @@ def write_onnx(
             try:
                 # The reduced range keeps processors without VNNI from overflowing.
                 quantize_dynamic(
-                    exported, exported, ["MatMul", "LSTM"], per_channel=True, reduce_range=True, nodes_to_exclude=stacked
+                    exported,
+                    exported,
+                    ["MatMul", "LSTM", "Gather"],
+                    per_channel=True,
+                    reduce_range=True,
+                    nodes_to_exclude=stacked,
                 )
             finally:
                 logging.disable(logging.NOTSET)

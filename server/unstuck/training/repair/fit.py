@@ -71,7 +71,12 @@ def fit(
 def tensors(arrays: Arrays, device: torch.device) -> dict[str, Tensor]:
     steps = int((arrays["target"] != PAD).sum(1).max())
     arrays = {**arrays, "target": arrays["target"][:, :steps], "line_slots": line_slots(arrays["line_ids"].max() + 1)}
-    batch = {name: torch.tensor(values).to(device, non_blocking=True).long() for name, values in arrays.items()}
+    batch = {name: torch.tensor(values) for name, values in arrays.items()}
+    if device.type == "cuda":
+        batch = {
+            name: values.pin_memory() for name, values in batch.items()
+        }  # so that copying does not wait for the GPU
+    batch = {name: values.to(device, non_blocking=device.type == "cuda").long() for name, values in batch.items()}
     batch["previous"] = torch.cat([torch.full_like(batch["target"][:, :1], START), batch["target"][:, :-1]], 1)
     return batch
 
@@ -113,5 +118,7 @@ def _report(model: Acnpr, validation: Dataset | None, device: torch.device) -> s
     model.eval()
     results = [_loss(model, tensors(arrays, device)) for arrays in validation.epoch(model.sizes.batch, 0)]
     model.train()
-    loss, located, exact = (sum(float(part.sum()) for part in parts) / len(validation) for parts in zip(*results, strict=True))
+    loss, located, exact = (
+        sum(float(part.sum()) for part in parts) / len(validation) for parts in zip(*results, strict=True)
+    )
     return f"(validation: loss {loss * model.sizes.batch:.3f}, line {located:.1%}, fix {exact:.1%})"

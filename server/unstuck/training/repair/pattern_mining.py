@@ -21,7 +21,9 @@ _TYPO = "<typo>"
 def changed_line(before: Document, after: Document) -> tuple[list[Token], list[Token]] | None:
     """The one line in which two programs differ, if there is just one and both have code on it."""
     old, new = code_lines(before), code_lines(after)
-    changed = [n for n in old.keys() | new.keys() if [t.text for t in old.get(n, ())] != [t.text for t in new.get(n, ())]]
+    changed = [
+        n for n in old.keys() | new.keys() if [t.text for t in old.get(n, ())] != [t.text for t in new.get(n, ())]
+    ]
     return (old[changed[0]], new[changed[0]]) if len(changed) == 1 and changed[0] in old.keys() & new.keys() else None
 
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from unstuck.errors import UnstuckError
-from unstuck.repair.ranker import RULE_SLOTS, VERDICT_FEATURES
+from unstuck.repair.ranker import RULE_PRIOR, RULE_SLOTS, VERDICT_FEATURES
 from unstuck.training.repair import export
 from unstuck.training.repair.rankings import Ranking
 from unstuck.training.runs import track
@@ -17,6 +17,12 @@ _MEMBERS = 6
 _HIDDEN = 32
 _STEPS = 500
 _FOLDS = 4
+_SURE = 0.89
+_SURE_BONUS = 2.0
+"""Real pairs change one line, so they teach too little trust in rare rules and in those that edit several lines.
+
+A rule whose prior is above _SURE gets this added to its score, after training and before calibration.
+"""
 TRUSTED = 0.88
 """A fix is marked preferred from the confidence at which this share of real, held-out ones were exactly right."""
 
@@ -40,12 +46,15 @@ class RankerNetwork(nn.Module):
         result: Tensor = (hidden * self.out).sum(-1) + self.linear(x) + self.rules(features[..., 0].long())
         return result
 
-    def log_chances(self, features: Tensor, verdicts: Tensor, alive: Tensor) -> Tensor:  # [B, N + 1, M]
-        scores = self.scores(features, verdicts) - 1e4 * (~alive)[..., None].float()
+    def log_chances(
+        self, features: Tensor, verdicts: Tensor, alive: Tensor, bonus: float = 0
+    ) -> Tensor:  # [B, N + 1, M]
+        offsets = bonus * (features[..., RULE_PRIOR] > _SURE).float() - 1e4 * (~alive).float()
+        scores = self.scores(features, verdicts) + offsets[..., None]
         return torch.cat([scores, torch.zeros_like(scores[:, :1])], 1).log_softmax(1)
 
     def forward(self, features: Tensor, verdicts: Tensor, alive: Tensor) -> Tensor:  # [B, N + 1]
-        return self.log_chances(features, verdicts, alive).exp().mean(-1)
+        return self.log_chances(features, verdicts, alive, _SURE_BONUS).exp().mean(-1)
 
 
 @dataclass(frozen=True)
@@ -109,7 +118,7 @@ def _fit(data: dict[str, Tensor]) -> RankerNetwork:
         loss = -(chances + wanted.log()[..., None]).logsumexp(1).mean()
         decay = network.hidden.square().sum() + network.out.square().sum() + 2 * network.rules.weight.square().sum()
         optimizer.zero_grad()
-        (loss + 1e-3 * decay / _MEMBERS).backward()
+        (loss + 1e-3 * decay / _MEMBERS).backward()  # type: ignore[no-untyped-call]
         optimizer.step()
         schedule.step()
     return network.eval()

@@ -4,13 +4,13 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from unstuck.assistant import repair_model
 from unstuck.compilers.diagnostic import CompilerError, errors_in
+from unstuck.course import Course
 from unstuck.languages import LANGUAGES
 from unstuck.repair.pool import PROPOSERS, Proposal
 from unstuck.repair.ranker import verdict_features
@@ -20,7 +20,8 @@ from unstuck.source.tokens import words
 from unstuck.training.corpus import Case
 from unstuck.training.repair import perturb
 from unstuck.training.repair.examples import Breaker
-from unstuck.training.repair.workers import alone, compiler_for
+from unstuck.training.repair.workers import alone
+from unstuck.training.workers import process_compiler
 
 _MOST_PROPOSALS = 48
 _SUBSETS = (PROPOSERS, ("model",), ("rules", "compiler", "patterns"))
@@ -41,7 +42,7 @@ class Ranking(NamedTuple):
 class RankingMaker:
     """Uses each real pair as it is and once more with further slips. A correct program is broken `each` times."""
 
-    model: Path
+    course: Course
     breakers: dict[str, dict[Breaker, float]]
     each: int
     seed: int
@@ -59,14 +60,16 @@ class RankingMaker:
             for _ in range(rng.choice((1, 1, 2, 3))):
                 (breaker,) = rng.choices(list(breakers), list(breakers.values()))
                 # Pairs that differ on one line seldom lack a declaration, but programs in an editor often do.
-                document = alone(text, case.language, case.file)
+                document = alone(case, text, self.course)
                 forgotten = case.broken and rng.random() < 0.3
-                text = (perturb.perturb(document, rng, {perturb.definition: 1}) if forgotten else breaker(document, rng)) or text
+                text = (
+                    perturb.perturb(document, rng, {perturb.definition: 1}) if forgotten else breaker(document, rng)
+                ) or text
             yield replace(made_up, broken=text)
 
     def _rank(self, case: Case) -> Iterator[Ranking]:
-        model, compiler = repair_model(self.model), compiler_for(case.language)
-        document = alone(case.broken, case.language, case.file)
+        model, compiler = repair_model(self.course.model), process_compiler(case.language)
+        document = alone(case, case.broken, self.course)
         try:
             diagnostics = compiler.check(document, quick=True)
         except CompilerError:
@@ -91,7 +94,10 @@ class RankingMaker:
                         search.features[kept].astype(float).round(3).tolist(),
                         [verdict_features(verdicts[key]) for key in keys],
                         [verdicts[key].accepted for key in keys],
-                        [_rightness(case, error.message, p, verdicts[key]) for key, p in zip(keys, chosen, strict=True)],
+                        [
+                            _rightness(case, error.message, p, verdicts[key])
+                            for key, p in zip(keys, chosen, strict=True)
+                        ],
                     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from unstuck.course import Course
 from unstuck.errors import UnstuckError
 from unstuck.languages import language_for
 from unstuck.repair import model_folder
@@ -21,7 +22,8 @@ from unstuck.training.repair.pattern_mining import repair_patterns
 from unstuck.training.repair.ranker import Calibration, train_ranker
 from unstuck.training.repair.rankings import Ranking, RankingMaker
 from unstuck.training.repair.self_training import SelfTaught
-from unstuck.training.repair.workers import compiler_for, resumable
+from unstuck.training.repair.workers import resumable
+from unstuck.training.workers import process_compiler
 
 _OTHER_SLIPS = 0.4
 _LEAST_TO_HOLD_OUT = 600
@@ -30,11 +32,12 @@ _LEAST_TO_HOLD_OUT = 600
 @dataclass(frozen=True)
 class Run:
     out: Path
+    course: Course = field(default_factory=Course)
     seed: int = 0
     jobs: int | None = None
 
     def checkpoint(self, step: str) -> Path:
-        return self.out.with_name(f"{self.out.name}.{step}.checkpoint")
+        return Path(f"{self.out.resolve()}.{step}.checkpoint")
 
 
 @dataclass(frozen=True)
@@ -68,13 +71,19 @@ def make_examples(material: Material, run: Run, each: int, paper_only: bool, tea
     fixed = [replace(case, broken="", id=f"{case.id}-fixed") for case in material.real_pairs] if each else []
     cases = [*(case for case in material.cases if case.fixed), *fixed, *material.seeds()]
     for language in {case.language for case in (*material.cases, *cases)}:
-        for command in material.commands.get(language) or [None]:
-            compiler_for(language, command).describe()
-    maker = ExampleMaker(breakers(material.real_pairs, paper_only), material.commands, each, run.seed)
+        for command in material.commands.get(language) or ("",):
+            process_compiler(language, command or None).describe()
+    maker = ExampleMaker(breakers(material.real_pairs, paper_only), material.commands, run.course, each, run.seed)
     title = f"Making examples ({each} a program, seed {run.seed})"
     rows = resumable(maker, cases, run.checkpoint("examples"), title, run.jobs)
     if unfixed := [case for case in material.cases if not case.fixed]:
-        rows += resumable(SelfTaught(teacher), unfixed, run.checkpoint("self-training"), "Self-training", run.jobs)
+        rows += resumable(
+            SelfTaught(replace(run.course, model=teacher)),
+            unfixed,
+            run.checkpoint("self-training"),
+            "Self-training",
+            run.jobs,
+        )
     return [example_from(row) for row in rows]
 
 
@@ -127,13 +136,9 @@ def add_patterns(pairs: Sequence[Case], folder: Path) -> None:
     export.update_manifest(folder, patterns=[[*pattern, share] for pattern, share in shares.items()])
 
 
-def make_rankings(held_out: Material, run: Run, each: int) -> list[Ranking]:
-    """From material that the network in `run.out` has not learned, or it would look surer than it is."""
-    maker = RankingMaker(run.out, breakers(held_out.real_pairs), each, run.seed)
-    cases = [*(case for case in held_out.cases if case.fixed), *held_out.seeds()]
-    title = f"Checking proposals (seed {run.seed})"
-    return [Ranking(*row) for row in resumable(maker, cases, run.checkpoint("rankings"), title, run.jobs)]
-
-
 def fit_ranker(held_out: Material, run: Run, each: int) -> Calibration:
-    return train_ranker(make_rankings(held_out, run, each), run.out, run.seed)
+    """On material that the network in `run.out` has not learned, or the ranker would trust it too much."""
+    maker = RankingMaker(replace(run.course, model=run.out.resolve()), breakers(held_out.real_pairs), each, run.seed)
+    cases = [*(case for case in held_out.cases if case.fixed), *held_out.seeds()]
+    rows = resumable(maker, cases, run.checkpoint("rankings"), f"Checking proposals (seed {run.seed})", run.jobs)
+    return train_ranker([Ranking(*row) for row in rows], run.out, run.seed)

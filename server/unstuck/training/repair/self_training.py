@@ -1,15 +1,14 @@
 """Examples from broken programs that have no fix on record: repair them, and keep what the compiler passes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 from unstuck.compilers.diagnostic import CompilerError
 from unstuck.course import Course
 from unstuck.source.text import apply_edits
 from unstuck.training.corpus import Case
 from unstuck.training.repair.examples import Example
-from unstuck.training.repair.workers import alone, assistant_for
+from unstuck.training.repair.workers import alone, process_assistant
 
 _ROUNDS = 10
 _LEAST_CONFIDENCE = 0.1
@@ -17,14 +16,14 @@ _LEAST_CONFIDENCE = 0.1
 
 @dataclass(frozen=True)
 class SelfTaught:
-    model: Path | None
+    course: Course
 
     def __call__(self, cases: Sequence[Case]) -> list[list[object]]:
         return [example.row() for case in cases for example in self._steps(case)]
 
     def _steps(self, case: Case) -> list[Example]:
-        assistant, steps = assistant_for(None), list[Example]()
-        document = replace(alone(case.broken, case.language, case.file), course=Course(model=self.model))
+        assistant, steps = process_assistant(), list[Example]()
+        document = alone(case, case.broken, self.course)
         for _ in range(_ROUNDS):
             try:
                 problems = assistant.diagnose(document)

@@ -1,77 +1,44 @@
-"""Spreads work that needs a compiler over the cores."""
+"""Works through many cases in parallel, with a checkpoint."""
 
 import atexit
-import multiprocessing
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from unstuck.assistant import Assistant
-from unstuck.compilers.diagnostic import Compiler
-from unstuck.languages import LANGUAGES
+from unstuck.course import Course
 from unstuck.source.document import Document
 from unstuck.training.corpus import Case
 from unstuck.training.runs import Journal, core_count, fingerprint, track
+from unstuck.training.workers import in_parallel
 
-T = TypeVar("T")
-R = TypeVar("R")
+Row = TypeVar("Row")
 _CHUNK = 10
-_work: Callable[[Any], Any]
-
-
-def in_parallel(work: Callable[[T], R], items: Sequence[T], title: str, jobs: int | None = None) -> Iterator[R]:
-    """Results in order. `work` is pickled once for each process, so it may carry data and keep state."""
-    jobs = min(jobs or core_count(), len(items))
-    if jobs <= 1:
-        yield from track(map(work, items), title, len(items))
-        return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _receive, (work,))
-    try:
-        yield from track(pool.map(_run, items), title, len(items))
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def resumable(
-    work: Callable[[Sequence[Case]], list[R]], cases: Sequence[Case], checkpoint: Path, title: str, jobs: int | None
-) -> list[R]:
-    """The rows that `work` makes of the cases. A run that was stopped goes on where it was; `title` names its settings."""
+    work: Callable[[Sequence[Case]], list[Row]], cases: Sequence[Case], checkpoint: Path, title: str, jobs: int | None
+) -> list[Row]:
+    """The rows that `work` makes of the cases. A stopped run goes on where it was, if `title` and cases are alike."""
     journal = Journal(checkpoint, fingerprint(title, list(cases)))
     starts = range(0, len(cases), _CHUNK)
     missing = [start for start in starts if str(start) not in journal.done]
-    chunks = [cases[start : start + _CHUNK] for start in missing]
-    for start, rows in zip(missing, in_parallel(work, chunks, title, jobs), strict=True):
+    processes = min(jobs or core_count(), len(missing) // 2 + 1)
+    results = in_parallel(work, (cases[start : start + _CHUNK] for start in missing), processes, 4 * processes)
+    for start, rows in zip(missing, track(results, title, len(missing)), strict=True):
         journal.record(str(start), rows)
     journal.finish()
     return [row for start in starts for row in journal.done[str(start)]]
 
 
 @cache
-def compiler_for(language: str, command: str | None = None) -> Compiler:
-    """This process's compiler."""
-    compiler = LANGUAGES[language].compiler(command)
-    atexit.register(compiler.close)
-    return compiler
-
-
-@cache
-def assistant_for(proposers: tuple[str, ...] | None) -> Assistant:
+def process_assistant(proposers: tuple[str, ...] | None = None) -> Assistant:
     assistant = Assistant(proposers=proposers)
     atexit.register(assistant.close)
     return assistant
 
 
-def alone(text: str, language: str, file: str) -> Document:
-    """A program of one file. Its folder does not exist, so it has no siblings."""
-    return Document(text, language, Path(__file__, Path(file).name))
-
-
-def _receive(work: Callable[[Any], Any]) -> None:
-    global _work
-    _work = work
-
-
-def _run(item: object) -> Any:
-    return _work(item)
+def alone(case: Case, text: str, course: Course) -> Document:
+    """One version of a case. Its folder does not exist, so it has no siblings."""
+    return Document(text, case.language, Path(__file__, Path(case.file).name), course)

@@ -1,0 +1,93 @@
+"""What counts as getting further, and what counts as removing work."""
+
+import random
+
+import pytest
+
+from tests.repair.marks import both_versions, c_program
+from tests.repair.test_fixes import CASES
+from unstuck.compilers.diagnostic import Diagnostic, errors_in
+from unstuck.repair import c, common
+from unstuck.repair.candidate import Candidate
+from unstuck.repair.pool import Pool
+from unstuck.repair.titles import title_for
+from unstuck.repair.verdict import judge
+from unstuck.source.document import Document
+from unstuck.source.text import Edit, minimal_edits
+
+
+@pytest.mark.parametrize(
+    ("language", "case", "accepted"),
+    [
+        # A right fix uncovers errors that the first one hid.
+        ("java", "class A { void f() { x = 1; y = 2; int a = 1«¦;» } }", True),
+        ("c", "int main(void) {\nint a = 1«¦;»\nb = a;\nc = a;\n}", True),
+        # A wrong one leaves the error, moves it on a token, or hides it behind a syntax error.
+        ("c", "int main(void) {\nint a = 1\nreturn «a¦0»;\n}", False),
+        ("c", "int main(void) {\nint a = (1«¦)» 2);\n}", False),
+        ("java", "class A { void f() { g(h()«)¦»; } }", False),
+        ("c", "int main(void) {\nreturn «b¦c»;\n}", False),
+    ],
+)
+def test_verdicts(assistant, language, case, accepted):
+    broken, fixed = both_versions(case)
+    document, compiler = Document(broken, language), assistant.compiler(language)
+    before, after = compiler.check(document), compiler.check(document.with_text(fixed))
+    assert (
+        judge(document, before, errors_in(before)[0], minimal_edits(broken, fixed), fixed, after).accepted is accepted
+    )
+
+
+@pytest.mark.parametrize(
+    ("case", "kept"),
+    [
+        ("f(a«, b¦»);", False),
+        ("«g(a);¦» f(a);", False),
+        ("«¦// »f(a);", False),
+        ("«¦/* »f(a);«¦ */»", False),
+        ("«for ¦»(a; b; c)", False),
+        ("f(«int ¦»a);", True),
+        ("f(«a¦b»);", True),
+        ("f(a)«)¦»;", True),
+    ],
+)
+def test_an_unnamed_edit_may_not_remove_work(case, kept):
+    broken, fixed = both_versions(case)
+    pool = Pool(Document(broken, "c"), Diagnostic(0, 0, "expected"))
+    pool.add("model", [Candidate(minimal_edits(broken, fixed), "model", 0.9)])
+    assert bool(pool.proposals) is kept
+
+
+def test_proposers_that_agree_are_merged_with_the_first_layout():
+    pool = Pool(Document("f(a b);", "c"), Diagnostic(4, 5, "expected"))
+    pool.add("rules", [Candidate((Edit(3, 3, ","),), "comma", 0.5)])
+    pool.add("model", [Candidate((Edit(4, 4, ","),), "model", 0.25), Candidate((Edit(3, 4, ","),), "model", 0.25)])
+    assert [(p.text, p.priors) for p in pool.proposals] == [("f(a, b);", {"rules": 0.5, "model": 0.5})]
+
+
+def test_rules_withstand_any_message_at_any_place_in_any_fragment():
+    rng, titles = random.Random(0), set()
+    messages = ["expected ';' before 'a'", "'a' undeclared", "'else' without a previous 'if'", "invalid operands"]
+    messages += [
+        "expected expression",
+        "redeclaration of 'a'",
+        "too few arguments",
+        "subscripted value",
+        "size missing",
+    ]
+    messages += [
+        "lvalue required as left",
+        "unknown type name 'a'",
+        "conflicting types for 'half'",
+        "unterminated comment",
+    ]
+    for _ in range(2500):
+        text = c_program(rng.choice(CASES))[0]
+        start, end = sorted(rng.randrange(len(text) + 1) for _ in range(2))
+        document = Document(rng.choice([text, text[:end], text[start:], text[:start] + text[end:]]), "c")
+        at = rng.randrange(len(document.text) + 1)
+        error = Diagnostic(at, at, rng.choice(messages))
+        pool = Pool(document, error)
+        pool.add("rules", [*c.propose(document, error, [error]), *common.propose(document, error, [error])])
+        titles |= {p.candidate.title or title_for(document, p.candidate.edits) for p in pool.proposals}
+    assert len(titles) > 100 and all(titles)
