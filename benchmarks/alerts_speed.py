@@ -9,6 +9,7 @@ import argparse
 import itertools
 import multiprocessing
 import os
+import random
 import shutil
 import sys
 import tempfile
@@ -121,6 +122,7 @@ def probe(lab, page, folder, rounds):
                 seeded.writes(text, after=after).time = time.time()
             store(lab.db, [Upload(student, seeded.snapshots)])
             for text, shown, delays in ((second, True, raised), (program(*BODY), False, cleared)):
+                page.wait_for_timeout(random.uniform(0, 500))  # out of step with the page's polling
                 editor.change(uri, text)
                 page.wait_for_function("([card, shown]) => !!document.querySelector(card) === shown", arg=[card, shown])
                 seen, snapshot = time.time(), latest()

@@ -69,12 +69,10 @@ def report(model: Model, predicted: Predicted) -> dict[str, Any]:
     unseen = np.array([case.student not in seen for case in cases], bool)
     first = unseen & ~np.isnan(labels) & np.array([case.first for case in cases], bool)
     if not first.any():
-        why = (
-            "the model was trained on everyone in it who had one"
-            if seen
-            else "it needs fixed errors from several students"
-        )
-        raise UnstuckError(f"This log has no compiler error to measure the model on: {why}.")
+        if len(cases) and not unseen.any():
+            raise UnstuckError("Nothing to measure: the model was trained on every student in this log who had errors.")
+        sort = f" of the kind {log.error}" if log.error else ""
+        raise UnstuckError(f"Nothing to measure: this log has too few students who fixed an error{sort}.")
     events = np.array([len(case.event_ids) for case in cases]) * (unseen & ~np.isnan(labels))
     return {
         **measures(labels[first], chances[first]),
