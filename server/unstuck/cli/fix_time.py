@@ -219,10 +219,10 @@ def _show_comparison(found: Mapping[str, Any]) -> None:
         table.add_row(name, *(_figure(values[one]) for one in figures), f"{test['p_holm']:.2g}" if test else "")
     table.add_section()
     for length, values in found["history"].items():
-        table.add_row(f"{found['studied']}, history {length}", *(_figure(values[one]) for one in figures))
+        table.add_row(f"history of {length}", *(_figure(values[one]) for one in figures))
     typer.echo(f"\nFive folds of {found['students']:,} students; encoder: {found['encoder'] or 'none'}.")
     Console().print(table)
-    typer.echo(f"p: Wilcoxon's test of each student's Brier score against the {found['studied']}'s.")
+    typer.echo(f"History, attribution and p (Wilcoxon, on students' Brier scores) refer to: {found['studied']}.")
     typer.echo("Attribution: " + ", ".join(f"{name} {share:.0%}" for name, share in found["attribution"].items()))
 
 
