@@ -7,7 +7,7 @@ from unstuck.history.snapshot import Message, Repair, Snapshot
 
 # Only literals and comments, which is many times faster than tokenizing.
 _LITERAL = re.compile(
-    r'(//)([^\r\n]*)|(/\*)(.*?)(\*/|\Z)|"{3}[ \t]*\r?\n(?:\\.|[^\\])*?"{3}|"(?:\\.|[^"\\\r\n])*+"'
+    r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|"""[ \t]*\r?\n(?:\\.|[^\\])*?"{3}|"(?:\\.|[^"\\\r\n])*+"'
     r"|'(?:\\[^\r\n][0-9a-fA-F]{0,4}|[^'\\\r\n])'",
     re.DOTALL,
 )
@@ -17,6 +17,7 @@ _SIGNATURE = re.compile(
     r"^([ \t]*[*/#]*[ \t]*(?:@author\b|(?:author|name|student|student id|e-?mail)s?[ \t]*:))([^\r\n;{}]*)(?=\r?$)",
     re.IGNORECASE | re.MULTILINE,
 )
+_LABEL = re.compile(r"(?:author|name|student|id|mail)s?[ \t]*:")
 
 
 class Pseudonymiser:
@@ -31,6 +32,7 @@ class Pseudonymiser:
         # One word of a name may be a word of the program too (Max, Long), so it is masked only in strings and paths.
         spellings = [form for word in words if len(word) > 2 or not word.isascii() for form in (word, word.title())]
         self._part = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(spellings) or '(?!)'})(?![a-z])")
+        self._first_word = words[0].casefold() if words and words[0].isascii() else ""
         self._last = "", ""
 
     def hide(self, snapshot: Snapshot) -> Snapshot:
@@ -59,13 +61,18 @@ class Pseudonymiser:
 
     def _program(self, code: str) -> str:
         code = _LITERAL.sub(self._literal, code)
-        code = _SIGNATURE.sub(lambda match: match[1] + _blank(match[2]), code)
-        return self._whole.sub(_mask, code)
+        # Patterns that ignore case are slow, and nearly all code holds none of the words that they need.
+        folded = code.casefold()
+        if "@author" in folded or (":" in folded and _LABEL.search(folded)):
+            code = _SIGNATURE.sub(lambda match: match[1] + _blank(match[2]), code)
+        return self._whole.sub(_mask, code) if self._first_word in folded or not code.isascii() else code
 
     def _literal(self, match: re.Match[str]) -> str:
-        if match[1]:
-            return match[1] + _blank(match[2])
-        return match[3] + _blank(match[4]) + match[5] if match[3] else self._prose(match[0])
+        text = match[0]
+        if text[0] != "/":
+            return self._prose(text)
+        end = len(text) - 2 if text[1] == "*" and text.endswith("*/", 2) else len(text)
+        return text[:2] + _blank(text[2:end]) + text[end:]
 
     def _prose(self, text: str) -> str:
         return self._part.sub(_mask, self._whole.sub(_mask, text))

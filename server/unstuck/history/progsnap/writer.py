@@ -83,8 +83,7 @@ def write_zip(
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
         tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as spool,
     ):
-        states = csv.writer(spool)
-        states.writerow(["CodeStateID", "Code"])
+        spool.write("CodeStateID,Code\r\n")
         with _member(archive, MAIN_TABLE) as text:
             main = csv.writer(text)
             main.writerow(header)
@@ -93,7 +92,8 @@ def write_zip(
                 state = _state_id(snapshot.code)
                 if snapshot.code is not None and state not in seen:
                     seen.add(state)
-                    states.writerow([state, guard(snapshot.code)])
+                    quoted = guard(snapshot.code).replace('"', '""')  # csv.writer takes a long cell letter by letter
+                    spool.write(f'{state},"{quoted}"\r\n')
                 shared = {"SubjectID": guard(snapshot.student), "ProblemID": guard(snapshot.problem)}
                 shared |= {"CodeStateID": state, "ToolInstances": TOOL, **_when(snapshot.time, clock)}
                 shared |= {name: guard(snapshot.extra[name]) for name in extra_columns if name in snapshot.extra}
