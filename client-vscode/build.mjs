@@ -20,5 +20,7 @@ if (process.argv.includes("--wheel")) {
   const windows = process.platform === "win32";
   const own = resolve(windows ? "../.venv/Scripts/python.exe" : "../.venv/bin/python");
   const python = existsSync(own) ? own : windows ? "python" : "python3";
-  execFileSync(python, ["-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", "dist", ".."], { stdio: "inherit" });
+  execFileSync(python, ["-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", "dist", ".."], {
+    stdio: "inherit",
+  });
 }

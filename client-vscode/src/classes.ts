@@ -20,7 +20,9 @@ export async function join(server: Server): Promise<void> {
   const where = { link, ...here() };
   const preview = await server.execute<Preview>("unstuck.class.preview", where);
   const [title = "", ...terms] = preview.consent.split("\n\n");
-  if (!(await vscode.window.showInformationMessage(title, { modal: true, detail: terms.join("\n\n") }, "Agree and Join"))) {
+  if (
+    !(await vscode.window.showInformationMessage(title, { modal: true, detail: terms.join("\n\n") }, "Agree and Join"))
+  ) {
     return;
   }
   const name = preview.student ?? (await ask("The name that course staff will see", { required: true }));
@@ -31,7 +33,13 @@ export async function join(server: Server): Promise<void> {
   const question = { modal: true, detail: preview.researchQuestion };
   const no: vscode.MessageItem = { title: "No", isCloseAffordance: true };
   const answer = await vscode.window.showInformationMessage("Allow use for research?", question, no, { title: "Yes" });
-  await server.execute("unstuck.class.join", { ...where, name, place, agreed: true, research: answer?.title === "Yes" });
+  await server.execute("unstuck.class.join", {
+    ...where,
+    name,
+    place,
+    agreed: true,
+    research: answer?.title === "Yes",
+  });
 }
 
 export async function raiseHand(server: Server): Promise<void> {
@@ -67,7 +75,11 @@ export async function signOut(server: Server, joined: boolean): Promise<void> {
     "Your history is hidden on this computer, so that the next person starts afresh." +
     (joined ? " You need your personal link to sign back in as yourself. Keep it somewhere private." : "");
   const choices = [...(joined ? [copy] : []), "Sign Out"];
-  const choice = await vscode.window.showWarningMessage("Sign out of this computer?", { modal: true, detail }, ...choices);
+  const choice = await vscode.window.showWarningMessage(
+    "Sign out of this computer?",
+    { modal: true, detail },
+    ...choices,
+  );
   if (choice === copy) {
     await copyPersonalLink(server);
   }

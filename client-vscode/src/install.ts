@@ -31,7 +31,10 @@ export async function serverCommand(context: vscode.ExtensionContext, log: vscod
     return [configured];
   }
   const wheel = await carriedWheel(context);
-  const prefix = `server-${createHash("sha256").update(await fs.readFile(wheel)).digest("hex").slice(0, 8)}-`;
+  const prefix = `server-${createHash("sha256")
+    .update(await fs.readFile(wheel))
+    .digest("hex")
+    .slice(0, 8)}-`;
   const present = (await fs.readdir(storage)).map((name) => path.join(storage, name));
   const folder =
     present.find((found) => path.basename(found).startsWith(prefix) && isReady(found)) ??
@@ -78,7 +81,9 @@ async function install(
     }
     const pip = ["-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--only-binary=:all:"];
     if (!(await succeeds([pythonIn(folder), ...pip, wheel], cwd, onOutput))) {
-      throw new SetupError("Unstuck's libraries could not be installed. This step needs the internet and 250 MB of disk.");
+      throw new SetupError(
+        "Unstuck's libraries could not be installed. This step needs the internet and 250 MB of disk.",
+      );
     }
     // An update gets a new environment, so these 20 MB are never needed again.
     await succeeds([pythonIn(folder), "-I", "-m", "pip", "uninstall", "--yes", "pip", "setuptools"], cwd);

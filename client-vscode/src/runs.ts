@@ -43,7 +43,14 @@ export async function startTask(title: string, [program = "", ...args]: string[]
   // Without a folder to start in, a task fails in a window that has only a file open.
   const cwd = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? os.homedir();
   const execution = new vscode.ProcessExecution(program, args, { cwd });
-  const task = new vscode.Task({ type: "unstuck", run: id }, vscode.TaskScope.Workspace, title, "Unstuck", execution, []);
+  const task = new vscode.Task(
+    { type: "unstuck", run: id },
+    vscode.TaskScope.Workspace,
+    title,
+    "Unstuck",
+    execution,
+    [],
+  );
   task.presentationOptions = { focus: true, echo: false, clear: true, showReuseMessage: false };
   await vscode.tasks.executeTask(task);
 }
@@ -77,7 +84,8 @@ export function watchRuns(server: Server): vscode.Disposable[] {
     }),
     ...DEBUGGERS.map((type) =>
       vscode.debug.registerDebugAdapterTrackerFactory(type, {
-        createDebugAdapterTracker: (session) => (session.configuration.request === "launch" ? track(server) : undefined),
+        createDebugAdapterTracker: (session) =>
+          session.configuration.request === "launch" ? track(server) : undefined,
       }),
     ),
   ];

@@ -15,7 +15,11 @@ export class StatusBar {
 
   constructor(server: Server) {
     Object.assign(this.item, { name: "Unstuck", command: "unstuck.menu" });
-    Object.assign(this.hand, { name: "Unstuck: Raise Hand", text: "$(feedback) Raise hand", command: "unstuck.raiseHand" });
+    Object.assign(this.hand, {
+      name: "Unstuck: Raise Hand",
+      text: "$(feedback) Raise hand",
+      command: "unstuck.raiseHand",
+    });
     const after = <Value>(change: (value: Value) => unknown) => {
       return (value: Value) => {
         change(value);

@@ -32,7 +32,7 @@ def megabytes(folder):
 def repository(tmp_path_factory):
     """The working tree as a repository of its own, so that what is not yet committed is tested too."""
     copy = tmp_path_factory.mktemp("repository")
-    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-per-directory=.gitignore", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)
@@ -43,7 +43,7 @@ def repository(tmp_path_factory):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_package_fixes_both_languages_and_with_class_runs_the_demo(repository, tmp_path, source):
-    url = f"git+{repository.as_uri()}"
+    url = "git+" + repository.as_uri().replace("://", "://localhost", 1)
     if source == "wheel":
         run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, repository)
         url = next(tmp_path.glob("*.whl")).as_uri()
@@ -82,7 +82,7 @@ def test_the_extension_sets_up_its_own_server(tmp_path):
         editor.expect("notice", "not Python 3.11 or later")
         editor.expect("status", "not running")
         (tmp_path / "data" / "Machine" / "settings.json").write_text(json.dumps({"telemetry.telemetryLevel": "off"}))
-        editor.expect("notice", "Setting up Unstuck")
+        editor.expect("notice", re.compile("preparing Python|downloading|installing"))
         editor.picture("set-up")
         expect(editor.part("status")).to_contain_text("3 errors", timeout=600_000)
         editor.command("Unstuck: Run This Program")

@@ -69,9 +69,10 @@ def test_a_broken_c_file_is_explained_and_fixed(editor):
     editor.picture("vscode")
     editor.page.keyboard.press("Enter")
     editor.expect("status", "2 errors")
+    line = editor.saved("average.c").partition("totl")[0].count("\n") + 1
     editor.command("View: Show Explorer")
 
-    editor.go_to(11, 36)
+    editor.go_to(line, 36)
     expect(editor.fixes().last).to_contain_text("Fix all")
     editor.page.keyboard.press("ArrowUp")
     editor.page.keyboard.press("Enter")

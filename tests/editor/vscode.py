@@ -95,7 +95,7 @@ class VSCode:
             "status": "#unstuck\\.unstuck\\.status",
             "notice": ".notifications-toasts",
             "dialog": ".monaco-dialog-box",
-            "terminal": ".terminal-wrapper.active .xterm-rows",
+            "terminal": ".terminal-wrapper.active .xterm-rows >> visible=true",
         }[part]
         return self.page.locator(selector)
 

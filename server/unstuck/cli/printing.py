@@ -34,7 +34,7 @@ def count(number: int, noun: str) -> str:
 
 def print_problems(path: Path, text: str, problems: Mapping[int, Problem], *, err: bool = False) -> None:
     lines = Lines(text)
-    for problem in problems.values():
+    for problem in sorted(problems.values(), key=lambda problem: problem.diagnostic.start):
         found = problem.diagnostic
         line, column = lines.position(found.start)
         say(f"{path}:{line + 1}:{column + 1}: {found.severity}: ", _COLOURS[found.severity], err=err, nl=False)
