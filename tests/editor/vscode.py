@@ -27,6 +27,7 @@ SETTINGS = {
     "extensions.ignoreRecommendations": True,
     "terminal.integrated.gpuAcceleration": "off",
     "terminal.integrated.defaultProfile.linux": "bash",
+    "terminal.integrated.stickyScroll.enabled": False,
     "window.dialogStyle": "custom",
 }
 DEBUGGER = """
@@ -95,7 +96,7 @@ class VSCode:
             "status": "#unstuck\\.unstuck\\.status",
             "notice": ".notifications-toasts",
             "dialog": ".monaco-dialog-box",
-            "terminal": ".terminal-wrapper.active .xterm-rows >> visible=true",
+            "terminal": ".terminal-wrapper.active .xterm-rows",
         }[part]
         return self.page.locator(selector)
 
