@@ -32,7 +32,8 @@ def megabytes(folder):
 def repository(tmp_path_factory):
     """The working tree as a repository of its own, so that what is not yet committed is tested too."""
     copy = tmp_path_factory.mktemp("repository")
-    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-per-directory=.gitignore", cwd=ROOT).split("\0"):
+    listed = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-per-directory=.gitignore", cwd=ROOT)
+    for name in listed.split("\0"):
         if (ROOT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)
