@@ -1,14 +1,21 @@
 """A student's machine against a real server on a port."""
 
 import http.server
+import sys
 import threading
 import time
 import uuid
 from contextlib import closing
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
 from pathlib import Path
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from tests.classroom.databases import free_port
 from tests.classroom.setting import Lab
@@ -243,3 +250,36 @@ def test_something_else_on_the_port_cannot_empty_the_queue(tmp_path, machine, st
         assert "not a class server" in machine.sync()[0]
     (membership,) = (now := read_status(machine.store)).classes
     assert (membership.state, now.waiting(membership)) == ("joined", 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the system's authorities are not set by a variable")
+def test_an_authoritys_certificate_needs_no_pin(db, machine, tmp_path, monkeypatch):
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    authority = x509.Name.from_rfc4514_string("CN=Test authority")
+
+    def issue(file, subject, extension):
+        builder = x509.CertificateBuilder(authority, subject, key.public_key(), x509.random_serial_number())
+        builder = builder.not_valid_before(now - timedelta(1)).not_valid_after(now + timedelta(1))
+        signed = builder.add_extension(extension, critical=False).sign(key, hashes.SHA256())
+        (tmp_path / file).write_bytes(signed.public_bytes(Encoding.PEM))
+
+    issue("authority.pem", authority, x509.BasicConstraints(True, None))
+    loopback = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    issue("server.pem", x509.Name.from_rfc4514_string("CN=Lab"), loopback)
+    (tmp_path / "key.pem").write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
+    address = Address(port=free_port(), certificate=tmp_path / "server.pem", key=tmp_path / "key.pem")
+    with pytest.raises(UnstuckError, match="--url"):
+        Server(db, address)
+    lab = Lab(db)
+    with Server(db, replace(address, url=f"https://127.0.0.1:{address.port}")).in_background():
+        assert "#" not in lab.link
+        with pytest.raises(UnstuckError, match=r"(?i)certificate"):
+            machine.join(lab.link)
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+        assert machine.join(lab.link).student_name == "Ada"
+
+
+def test_links_through_a_proxy_carry_its_address_and_no_pin(db):
+    server = Server(db, Address(port=0, url="https://127.0.0.1:8443/", tls=True, proxied=True))
+    with server.in_background():
+        assert (server.site.url, server.site.pin) == ("https://127.0.0.1:8443", "")
