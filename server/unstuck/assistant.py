@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 ROUNDS = 5
 _ERRORS_TRIED = 3
 _GUESS = 0.2
+_SURE_WARNINGS = ("undeclared-function", "text-in-single-quotes")
 _loading = Lock()
 
 
@@ -126,4 +127,4 @@ def _load(folder: Path | None) -> "RepairModel":
 
 
 def _is_sure_slip(problem: Problem) -> bool:
-    return bool(problem.suggestions) or problem.diagnostic.code == "-Wimplicit-function-declaration"
+    return bool(problem.suggestions) or problem.kind in _SURE_WARNINGS

@@ -107,6 +107,7 @@ class Search:
             running = {proposal: checkers.submit(self.check, proposal) for proposal in worth[: 1 if sure else 2]}
         fixes: dict[str, Fix] = {}
         for chance, proposal in good:
+            proposal = _widest(proposal, verdicts)
             edits = tuple(sorted(proposal.candidate.edits, key=lambda edit: (edit.start, edit.end)))
             title = proposal.candidate.title or title_for(self.document, edits)
             if chance >= _WORTH_LISTING * best and title not in fixes:
@@ -118,3 +119,15 @@ class Search:
 def _worth_offering(chance: float, verdict: Verdict) -> bool:
     unfinished = verdict.new_syntax and verdict.new_nearby
     return verdict.accepted and chance >= (_LEAST_CHANCE_IF_UNFINISHED if unfinished else _LEAST_CHANCE)
+
+
+def _widest(proposal: Proposal, verdicts: dict[Proposal, Verdict]) -> Proposal:
+    """A rule that makes this same edit and mends the same slip elsewhere too, if the compiler passed one."""
+    edits = set(proposal.candidate.edits)
+    wider = (
+        other
+        for other, verdict in verdicts.items()
+        if verdict.accepted and verdict.errors < verdicts[proposal].errors
+        if other.candidate.title and edits < set(other.candidate.edits)
+    )
+    return next(wider, proposal)

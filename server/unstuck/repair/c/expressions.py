@@ -38,7 +38,12 @@ def assignments(site: Site) -> Iterator[Candidate]:
                 *site.wrap(site.line.start, at + 2, "strcpy(", ")"),
                 Edit(site.token(at - 1).end, site.token(at + 1).start, ", "),
             )
-            yield Candidate(include(site.document, "string.h") + edits, "strcpy", 0.6, "Copy the text with `strcpy`")
+            yield Candidate(
+                include(site.document, "string.h") + edits,
+                "strcpy",
+                0.95 if site.token(at + 1).kind == "string" else 0.5,
+                "Copy the text with `strcpy`",
+            )
 
 
 def operands(site: Site) -> Iterator[Candidate]:

@@ -18,7 +18,7 @@ _HIDDEN = 32
 _STEPS = 500
 _FOLDS = 4
 _SURE = 0.89
-_SURE_BONUS = 2.0
+_SURE_BONUS = 1.5
 """Real pairs change one line, so they teach too little trust in rare rules and in those that edit several lines.
 
 A rule whose prior is above _SURE gets this added to its score, after training and before calibration.
