@@ -1,6 +1,6 @@
 """Replays logs through the alert rules, beside a plain timer, and checks the edit signals against experts' labels.
 
-    python benchmarks/alerts_replay.py [--logs ../shared/data/logs] [--quick]
+    python benchmarks/alerts_replay.py --data DIR [--quick]
 
 The rules are in seconds of editing, so a log of submissions is sped up until its median fix takes the 60 seconds that
 they assume. A log without times gets 60 seconds for each attempt. Only students held out from the model are counted.
@@ -146,12 +146,12 @@ def against_experts(path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--logs", type=Path, default=Path("../shared/data/logs"))
+    parser.add_argument("--data", type=Path, required=True, help="the public data sets")
     parser.add_argument("--quick", action="store_true")
     arguments = parser.parse_args()
-    against_experts(arguments.logs / "fitech-dart.zip")
+    against_experts(arguments.data / "logs/fitech-dart.zip")
     for name in ("upenn-java.zip", "cpack-c.zip"):
-        replay(arguments.logs / name, arguments.quick)
+        replay(arguments.data / "logs" / name, arguments.quick)
 
 
 if __name__ == "__main__":

@@ -11,12 +11,12 @@ import uuid
 from collections import Counter
 from pathlib import Path
 
+from processes import UNSTUCK
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.classroom.databases import free_port, start_postgresql
 from unstuck.classroom.feed import read_snapshots
-
-UNSTUCK = (sys.executable, "-m", "unstuck")
 
 
 def database_location(folder: Path, postgresql: bool) -> str:

@@ -1,6 +1,6 @@
 """How many real errors get an explanation, how often it points to the right line, and how fast it is.
 
-    python benchmarks/explanations.py [--data ../shared/data] [--cc gcc] [--quick] [--show 100]
+    python benchmarks/explanations.py --data DIR [--cc gcc] [--quick] [--show 100]
 
 The UPenn log has no programs, only javac's first lines and the offending line, so that line is put in an empty class.
 """
@@ -167,12 +167,14 @@ def speed(compilers, repeats):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared/data")
+    parser.add_argument("--data", type=Path, help="the public data sets; not needed for --only speed")
     parser.add_argument("--cc")
     parser.add_argument("--quick", action="store_true", help="200 cases of each set")
     parser.add_argument("--show", type=int, default=0, help="print this many explanations of each set")
     parser.add_argument("--only", choices=("c", "upenn", "correct", "speed"))
     options = parser.parse_args()
+    if not options.data and options.only != "speed":
+        parser.error("--data is needed; docs/benchmarks/README.md says what it holds")
     size = 200 if options.quick else None
     with closing(CCompiler(options.cc)) as cc, closing(JavaCompiler()) as javac:
         parts = {

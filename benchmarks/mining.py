@@ -10,11 +10,11 @@ import json
 import os
 import random
 import subprocess
-import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
+
+from processes import UNSTUCK, cost_of
 
 from unstuck.course import FILE_NAME, course_of_command
 from unstuck.history.progsnap.reader import read_log
@@ -64,17 +64,6 @@ def copies(snapshots: list[Snapshot], count: int) -> list[Snapshot]:
     ]
 
 
-def mine(log: Path, out: Path) -> tuple[float, float, float]:
-    """Seconds by the clock, seconds of CPU with the compilers', and the megabytes of the largest process."""
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "unstuck", "mine", str(log), "--out", str(out), "--overwrite"]
-    command += ["--course", str(log.parent)]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        sys.exit("unstuck mine failed")
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def cpu_per_compile(codes: list[str]) -> float:
     sample = random.Random(0).choices(codes, k=GCC_SAMPLE)
     before = os.times()
@@ -104,7 +93,7 @@ def main() -> None:
         for count in (1, 10):
             events = copies(snapshots, count)
             write_log(log, events)
-            seconds, cpu, megabytes = mine(log, out)
+            seconds, cpu, megabytes = cost_of(*UNSTUCK, "mine", log, "--out", out, "--overwrite", "--course", scratch)
             plain = cpu_per_compile(codes) * len(codes) * count
             sizes = f"{len({it.student for it in events}):,} | {len(events):,} | {len(read_cases(out)):,}"
             print(f"| {sizes} | {seconds:.1f} s | {megabytes:.0f} MB | {cpu:.0f} s | {plain:.0f} s |", flush=True)

@@ -8,13 +8,12 @@ Beside the reader stands the least that anyone must do: `csv.DictReader` over th
 import argparse
 import json
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from class_rig import UNSTUCK, Typist
+from class_rig import Typist
+from processes import UNSTUCK, cost_of
 
 from unstuck.classroom.classes import create_class
 from unstuck.classroom.database import Database
@@ -34,12 +33,7 @@ with zipfile.ZipFile(sys.argv[1]) as log:
 
 
 def seconds(*command: object, repeats: int = 1) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
-        times.append(time.perf_counter() - start)
-    return round(min(times), 2)
+    return round(min(cost_of(*command).seconds for _ in range(repeats)), 2)
 
 
 def reading(log: Path) -> dict[str, float]:

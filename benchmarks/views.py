@@ -1,6 +1,6 @@
 """Times `unstuck report` beside the direct computation, and measures what its short cuts cost.
 
-    python benchmarks/views.py --quick                       # a lab that the demo makes up
+    python benchmarks/views.py [--quick]                     # labs that the demo makes up: 80 and 800 students, or 20
     python benchmarks/views.py LESSON.zip... [--baseline class_view_baseline.py] [--runs 3] [--errors] [--page] [--live]
 
 Each log should hold one problem. --baseline names a script that takes a log and `--compare DATA.json`, and prints its
@@ -9,7 +9,6 @@ figures as JSON. It runs on --python, since it may need packages that we do not.
 
 import argparse
 import json
-import os
 import shutil
 import statistics
 import subprocess
@@ -19,7 +18,12 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-UNSTUCK = [sys.executable, "-c", "from unstuck.cli.main import main; main()"]
+from processes import UNSTUCK, cost_of
+
+from unstuck.history.progsnap.reader import read_log
+
+CLASS_SIZES = (80, 800)
+ALL_PAIRS_LIMIT = 6000  # snapshots
 
 # Frame times in ms while something happens on every frame, and how long one action takes to reach the screen.
 _PAGE = """async () => {
@@ -48,22 +52,13 @@ _PAGE = """async () => {
 }"""
 
 
-def run(command: list[str]) -> tuple[float, float]:
-    """Seconds and peak megabytes of a whole process."""
-    began = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    return time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-
-
 def speed(ours: list[str], theirs: list[str] | None, runs: int) -> dict[str, float]:
     commands = {"report": ours, "baseline": theirs} if theirs else {"report": ours}
-    rounds = [{name: run(command) for name, command in commands.items()} for _ in range(runs)]
+    rounds = [{name: cost_of(*command) for name, command in commands.items()} for _ in range(runs)]
     figures = {}
     for name in commands:
-        figures[f"{name}_s"] = statistics.median(one[name][0] for one in rounds)
-        figures[f"{name}_mb"] = round(max(one[name][1] for one in rounds))
+        figures[f"{name}_s"] = statistics.median(one[name].seconds for one in rounds)
+        figures[f"{name}_mb"] = round(max(one[name].megabytes for one in rounds))
     return figures
 
 
@@ -72,7 +67,6 @@ def errors(log: Path) -> dict[str, float]:
     import numpy as np
     from sklearn.metrics import adjusted_rand_score
 
-    from unstuck.history.progsnap.reader import read_log
     from unstuck.views.clusters import paper_clusters
     from unstuck.views.distances import levenshtein, nearest, sketch
     from unstuck.views.work import Work
@@ -94,7 +88,6 @@ def live(log: Path) -> dict[str, float]:
     """A map drawn from the first twentieth of a lesson, and then only ever added to, in 60 updates."""
     from sklearn.manifold import trustworthiness
 
-    from unstuck.history.progsnap.reader import read_log
     from unstuck.views.distances import levenshtein
     from unstuck.views.payload import picture_json
     from unstuck.views.picture import Picture
@@ -126,11 +119,12 @@ def in_browser(report: Path) -> dict[str, float]:
         return {"page_mb": report.stat().st_size / 1e6, "open_s": opened, **page.evaluate(_PAGE)}
 
 
-def made_up_lab(path: Path) -> Path:
+def made_up_lab(folder: str, students: int) -> Path:
     from unstuck.classroom.dashboard.simulation import simulate
     from unstuck.history.progsnap.writer import write_log
 
-    write_log(path, [replace(snapshot, student=f"s{n}") for n in range(20) for snapshot in simulate(n)])
+    path = Path(folder, f"demo-{students}.zip")
+    write_log(path, [replace(snapshot, student=f"s{n}") for n in range(students) for snapshot in simulate(n)])
     return path
 
 
@@ -145,15 +139,19 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         page, data = Path(folder, "report.html"), Path(folder, "data.json")
-        for log in options.logs or [made_up_lab(Path(folder, "demo.zip"))]:
-            theirs = [options.python, options.baseline, str(log)] if options.baseline else None
+        sizes = (20,) if options.quick else CLASS_SIZES
+        for log in options.logs or [made_up_lab(folder, students) for students in sizes]:
+            small = len(read_log(log).snapshots) <= ALL_PAIRS_LIMIT
+            if not small and (options.baseline or options.live):
+                print(f"{log.name}: too large for all pairs, so skipping --baseline and --live", flush=True)
+            theirs = [options.python, options.baseline, str(log)] if options.baseline and small else None
             ours = [*UNSTUCK, "report", str(log), "--out", str(page), "--data", str(data)]
             figures = speed(ours, theirs, 1 if options.quick else options.runs)
             if theirs:
                 figures |= json.loads(subprocess.check_output([*theirs, "--compare", str(data)]).splitlines()[-1])
             figures |= in_browser(page) if options.page else {}
-            figures |= errors(log) if options.errors or options.quick else {}
-            figures |= live(log) if options.live else {}
+            figures |= errors(log) if options.errors else {}
+            figures |= live(log) if options.live and small else {}
             print(log.name, json.dumps({name: round(value, 3) for name, value in figures.items()}), flush=True)
 
 
