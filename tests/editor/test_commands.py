@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import psutil
 import pytest
 from typer.testing import CliRunner
 
@@ -147,6 +148,23 @@ def test_several_processes_fix_a_folder_in_order(tmp_path):
     statuses = [report["status"] for report in json.loads(done.stdout)["files"]]
     assert (done.returncode, statuses[:2]) == (1, ["fixed", "clean"])
     assert (tmp_path / "a/lab.c").read_text() == GOOD_C
+
+
+@posix
+def test_no_worker_outlives_a_killed_command():
+    for number in range(400):
+        write(f"{number}/lab.c", MISSPELT_C)
+    with psutil.Popen([sys.executable, "-m", "unstuck", "fix", "--jobs", "2", "."], stdout=subprocess.PIPE) as command:
+        command.stdout.readline()
+        workers = command.children()
+        command.kill()
+        try:
+            command.communicate(timeout=20)  # the pipe closes once every worker has ended
+        except subprocess.TimeoutExpired:
+            for worker in workers:
+                worker.kill()
+            raise
+    assert len(workers) >= 2
 
 
 def test_doctor_tries_each_language_and_says_how_to_mend():

@@ -1,8 +1,6 @@
 """Checking or fixing many files, in several processes when there are enough of them."""
 
 import atexit
-import os
-import signal
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -52,20 +50,13 @@ def exit_code(results: Sequence[Result]) -> int:
 
 def process(paths: Sequence[Path], request: Request, jobs: int | None) -> Iterator[Result]:
     """A result for each file, in order."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    jobs = min(jobs or min(cores, _MAX_PROCESSES, len(paths) // _FILES_PER_PROCESS), len(paths))
-    if jobs <= 1:
-        yield from map(partial(_one, request), paths)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    most = min(jobs or min(_MAX_PROCESSES, len(paths) // _FILES_PER_PROCESS), len(paths))
+    if most <= 1:
+        return map(partial(_one, request), paths)
+    from unstuck.training.runs import core_count
+    from unstuck.training.workers import in_parallel
 
-    # Ctrl+C is for this process alone, which lets the workers finish their file and stop their compilers.
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        yield from pool.map(partial(_one, request), paths)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return in_parallel(partial(_one, request), paths, most if jobs else min(most, core_count()))
 
 
 @cache
