@@ -75,9 +75,9 @@ def _span(positions: Positions, span: types.Range) -> tuple[int, int]:
     return start, end
 
 
-def path_of(uri: str) -> Path | None:
+def path_of(uri: str | None) -> Path | None:
     """None for a buffer that is not a file, such as an untitled one."""
-    path = to_fs_path(uri)
+    path = to_fs_path(uri) if uri else None
     return Path(path) if path else None
 
 

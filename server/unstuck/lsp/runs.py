@@ -97,7 +97,7 @@ class Runs:
         active = self._scheduler.buffer(noticed.uri or "")
         buffer = active
         if noticed.command is not None:
-            buffer = file_run_by(noticed.command, path_of(noticed.cwd or ""), self._scheduler.buffers(), active)
+            buffer = file_run_by(noticed.command, path_of(noticed.cwd), self._scheduler.buffers(), active)
         # A task or a debugger may be seen a second time, as a command in its terminal.
         recent = [run.buffer.uri for run in self._started.values() if time.monotonic() - run.time < _SAME_RUN_SECONDS]
         # Text that is not saved is not what runs.

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from unstuck.explain.c.types import AKA
 from unstuck.explain.catalogue import Advice, Mistakes, Site, article, count, message
 from unstuck.explain.code import Code
 from unstuck.explain.problem import Suggestion
@@ -26,12 +27,11 @@ _LETTERS = {
     "double long": "Lf",
     "size_t": "zu",
 }
-_TYPE = r"(?: [{(]aka '[^']+'[})])?"
 _GCC = (
-    rf"format '(?P<format>[^']+)' expects argument of type '(?P<wanted>[^']+)'{_TYPE}, but argument (?P<number>\d+) "
+    rf"format '(?P<format>[^']+)' expects argument of type '(?P<wanted>[^']+)'{AKA}, but argument (?P<number>\d+) "
     r"has type '"
 )
-_CLANG = rf"format specifies type '(?P<wanted>[^']+)'{_TYPE} but the argument has type '"
+_CLANG = rf"format specifies type '(?P<wanted>[^']+)'{AKA} but the argument has type '"
 _GIVEN = r"(?P<given>[^']+)'(?: [{(]aka '(?P<real>[^']+)')?"
 
 MESSAGES = (

@@ -56,10 +56,6 @@ USAGE = {
 HEADERS = (*_HEADERS, "stddef.h", "stdarg.h", "inttypes.h", "signal.h", "locale.h")
 
 
-def header_of(name: str) -> str | None:
-    return NAMES.get(name)
-
-
 def include(document: Document, header: str) -> tuple[Edit, ...]:
     """The edit that includes a header, below the includes at the top of the file; none if it is there already."""
     if f"<{header}>" in document.text:

@@ -7,7 +7,7 @@ from unstuck.explain.catalogue import Advice, Mistakes, Site, article, message
 from unstuck.explain.shared.expressions import argument_count
 
 mistake = Mistakes()
-_AKA = r"(?: [{(]aka '[^']+'[})])?"
+AKA = r"(?: [{(]aka '[^']+'[})])?"
 
 MESSAGES = (
     message(
@@ -39,8 +39,8 @@ MESSAGES = (
     ),
     message(
         "bad-operands",
-        rf"invalid operands to binary (?P<sign>\S+) \(have '(?P<first>[^']+)'{_AKA} and '(?P<second>[^']+)'",
-        rf"invalid operands to binary expression \('(?P<first>[^']+)'{_AKA} and '(?P<second>[^']+)'",
+        rf"invalid operands to binary (?P<sign>\S+) \(have '(?P<first>[^']+)'{AKA} and '(?P<second>[^']+)'",
+        rf"invalid operands to binary expression \('(?P<first>[^']+)'{AKA} and '(?P<second>[^']+)'",
         says=(
             "`{sign}` cannot be used between {first:a} and {second:a}.",
             "`{here}` cannot be used between {first:a} and {second:a}.",
@@ -207,8 +207,8 @@ MESSAGES = (
         "wrong-arguments",
         r"incompatible type for argument (?P<number>\d+) of '(?P<name>\w+)'",
         r"passing argument (?P<number>\d+) of '(?P<name>\w+)' (?:from incompatible|makes)",
-        rf"passing '(?P<given>[^']+)'{_AKA} to parameter of incompatible type '(?P<wanted>[^']+)'",
-        rf"incompatible [\w ]+ passing '(?P<given>[^']+)'{_AKA} to parameter of type '(?P<wanted>[^']+)'",
+        rf"passing '(?P<given>[^']+)'{AKA} to parameter of incompatible type '(?P<wanted>[^']+)'",
+        rf"incompatible [\w ]+ passing '(?P<given>[^']+)'{AKA} to parameter of type '(?P<wanted>[^']+)'",
         says=(
             "Argument {number} of `{name}` has the wrong type.",
             "This argument is {given:a}, where {wanted:a} is needed.",
@@ -217,11 +217,11 @@ MESSAGES = (
     ),
     message(
         "incompatible-types",
-        rf"incompatible types when (?:assigning to|initializing) type '(?P<wanted>[^']+)'{_AKA} (?:from"
+        rf"incompatible types when (?:assigning to|initializing) type '(?P<wanted>[^']+)'{AKA} (?:from"
         r"|using) type '(?P<given>[^']+)'",
-        rf"(?:assignment to|initialization of) '(?P<wanted>[^']+)'{_AKA} from (?:incompatible pointer type "
+        rf"(?:assignment to|initialization of) '(?P<wanted>[^']+)'{AKA} from (?:incompatible pointer type "
         r")?'(?P<given>[^']+)'",
-        rf"(?:incompatible [\w ]+ )?(?:assigning to|initializing) '(?P<wanted>[^']+)'{_AKA} (?:from"
+        rf"(?:incompatible [\w ]+ )?(?:assigning to|initializing) '(?P<wanted>[^']+)'{AKA} (?:from"
         r"|with an expression of) (?:incompatible )?(?:type )?'(?P<given>[^']+)'",
         r"(?:assignment|initialization) (?:makes|from incompatible)",
         says=(
@@ -232,8 +232,8 @@ MESSAGES = (
     ),
     message(
         "wrong-return-type",
-        rf"incompatible types when returning type '(?P<given>[^']+)'{_AKA} but '(?P<wanted>[^']+)'",
-        rf"(?:incompatible [\w ]+ )?returning '(?P<given>[^']+)'{_AKA} from a function with (?:incompatible )?(?:return"
+        rf"incompatible types when returning type '(?P<given>[^']+)'{AKA} but '(?P<wanted>[^']+)'",
+        rf"(?:incompatible [\w ]+ )?returning '(?P<given>[^']+)'{AKA} from a function with (?:incompatible )?(?:return"
         r"|result) type '(?P<wanted>[^']+)'",
         says="`{function}` is declared to return {wanted:a}, but this returns {given:a}.",
         example='return "done";',
@@ -422,7 +422,7 @@ def function_used_as_variable(site: Site) -> str | None:
 def argument_of_other_type(site: Site) -> str | None:
     code, wanted, given = site.code, site["wanted"], site["given"]
     for note in site.diagnostic.notes:
-        if found := re.search(rf"expected '([^']+)'{_AKA} but argument is of type '([^']+)'", note.message):
+        if found := re.search(rf"expected '([^']+)'{AKA} but argument is of type '([^']+)'", note.message):
             wanted, given = found.groups()
     opener = code.parent(site.at)
     while code[opener] in ("(", "[") and not (code[opener] == "(" and code.kind(opener - 1) == "name"):

@@ -31,7 +31,8 @@ _METHODS = {
     "Integer": {"parseInt": "int"},
     "Double": {"parseDouble": "double"},
 }
-_WIDTHS = ("byte", "short", "char", "int", "long", "float", "double")
+NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")
+"""From narrow to wide."""
 _DEEPEST = 40
 
 
@@ -82,7 +83,7 @@ def type_of(code: Code, node: Node | None, depth: int = 0) -> str:
             sides = (right, right if right == "String" else part("left"))
             if "String" in sides:
                 return "String"
-            return max("int", *sides, key=_WIDTHS.index) if all(side in _WIDTHS for side in sides) else ""
+            return max("int", *sides, key=NUMBERS.index) if all(side in NUMBERS for side in sides) else ""
     return _LITERALS.get(node.type, "")
 
 

@@ -16,8 +16,9 @@ from unstuck.history.membership import Membership
 from unstuck.history.recorder import Recorder
 from unstuck.history.status import label
 from unstuck.history.store import Store
+from unstuck.lsp.buffers import path_of
 from unstuck.lsp.recording.coaching import lower_hand, raise_hand
-from unstuck.lsp.recording.editor import Editor, path_of
+from unstuck.lsp.recording.editor import Editor
 from unstuck.lsp.recording.scribe import Scribe
 from unstuck.lsp.recording.syncing import Syncing
 from unstuck.source.text import Lines

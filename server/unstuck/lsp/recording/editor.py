@@ -9,14 +9,9 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
+from unstuck.lsp.buffers import path_of
 from unstuck.source.document import Document
-
-
-def path_of(uri: str | None) -> Path | None:
-    path = to_fs_path(uri) if uri and uri.startswith("file:") else None
-    return Path(path) if path else None
 
 
 class Editor:

@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 from tree_sitter import Node
 
 from unstuck.compilers.java_project import needed_sources
+from unstuck.explain.shared.types import NUMBERS
 from unstuck.repair.java.library import (
     BOXES,
-    NUMBERS,
     JavaClass,
     Member,
     class_name,
