@@ -20,6 +20,7 @@ from pathlib import Path
 
 from unstuck.assistant import Assistant
 from unstuck.compilers.diagnostic import CompilerError, errors_in
+from unstuck.course import Course
 from unstuck.source.text import apply_edits
 from unstuck.source.tokens import words
 from unstuck.training.corpus import read_cases
@@ -50,7 +51,7 @@ def installed(name, prefix):
 def measure(assistant, cases):
     tally, times = Counter(), []
     for case in cases:
-        document, compiler = alone(case.broken, case.language, case.file), assistant.compiler(case.language)
+        document, compiler = alone(case, case.broken, Course()), assistant.compiler(case.language)
         try:
             began = time.perf_counter()
             problems = assistant.diagnose(document)
@@ -76,11 +77,8 @@ def measure(assistant, cases):
 
 
 def main():
-    data = ROOT.parent / "shared/data"
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument(
-        "cases", nargs="*", type=Path, default=[data / "c/deepfix-test.jsonl.gz", data / "java/pairs-test.jsonl.gz"]
-    )
+    parser.add_argument("cases", nargs="*", type=Path)
     parser.add_argument("--prefix", type=Path, default=Path.home() / ".cache/unstuck-matrix")
     parser.add_argument("--sample", type=int, default=300, help="cases from each file")
     parser.add_argument("--only", nargs="+", choices=COMPILERS, default=list(COMPILERS))
@@ -89,6 +87,8 @@ def main():
     )
     parser.add_argument("--quick", action="store_true", help="10 cases from each file")
     options = parser.parse_args()
+    if not options.cases and not options.tests:
+        parser.error("give files of cases, or --tests")
     commands = {name: installed(name, options.prefix) for name in options.only}
     if options.tests:
         pytest = [sys.executable, "-m", "pytest", "-q", "tests/compilers", "tests/explain"]

@@ -18,6 +18,8 @@ class Candidate:
     """The chance that this is what the student meant, if it compiles."""
     title: str | None = None
     """Without one, the title is worded from the edits."""
+    widens: bool = False
+    """It mends the same slip in other places too, so it goes ahead of a likelier fix whose changes it includes."""
 
 
 @dataclass(frozen=True, slots=True)

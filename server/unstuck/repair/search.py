@@ -1,6 +1,7 @@
 """Finds the fixes for one error: propose, check the most promising with the compiler, and stop early."""
 
 import time
+from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -105,9 +106,10 @@ class Search:
                 break
             sure = not verdicts and ranked[0][0] > 0.7
             running = {proposal: checkers.submit(self.check, proposal) for proposal in worth[: 1 if sure else 2]}
+        if good and (wider := self._wider(good[0][1], verdicts)):
+            good.insert(0, (best, wider))
         fixes: dict[str, Fix] = {}
         for chance, proposal in good:
-            proposal = _widest(proposal, verdicts)
             edits = tuple(sorted(proposal.candidate.edits, key=lambda edit: (edit.start, edit.end)))
             title = proposal.candidate.title or title_for(self.document, edits)
             if chance >= _WORTH_LISTING * best and title not in fixes:
@@ -115,19 +117,19 @@ class Search:
                 fixes[title] = Fix(title, edits, chance, preferred, proposal.candidate.rule)
         return list(fixes.values())[:MOST_FIXES]
 
+    def _wider(self, best: Proposal, verdicts: dict[Proposal, Verdict]) -> Proposal | None:
+        def content(pieces: Counter[str]) -> set[str]:
+            return pieces.keys() - {",", ";"}
+
+        for other in self.pool.proposals:
+            includes = content(best.added) <= content(other.added) and best.dropped <= other.dropped
+            if other.candidate.widens and other is not best and includes:
+                verdict = verdicts.get(other) or self.check(other)
+                if verdict.accepted and verdict.errors < verdicts[best].errors:
+                    return other
+        return None
+
 
 def _worth_offering(chance: float, verdict: Verdict) -> bool:
     unfinished = verdict.new_syntax and verdict.new_nearby
     return verdict.accepted and chance >= (_LEAST_CHANCE_IF_UNFINISHED if unfinished else _LEAST_CHANCE)
-
-
-def _widest(proposal: Proposal, verdicts: dict[Proposal, Verdict]) -> Proposal:
-    """A rule that makes this same edit and mends the same slip elsewhere too, if the compiler passed one."""
-    edits = set(proposal.candidate.edits)
-    wider = (
-        other
-        for other, verdict in verdicts.items()
-        if verdict.accepted and verdict.errors < verdicts[proposal].errors
-        if other.candidate.title and edits < set(other.candidate.edits)
-    )
-    return next(wider, proposal)

@@ -63,14 +63,23 @@ def judge(
             return True
         if error in syntax:
             # A parser that stumbles again within two tokens has not got further.
-            stumbled = len(words(text[reach : error.start][:80])) < 2 or not target_is_syntax
+            same_place = lines.line_of(error.start) == lines.line_of(reach) or error.message == target.message
+            stumbled = (same_place and len(words(text[reach : error.start][:80])) < 2) or not target_is_syntax
             return error.start <= place or (stumbled and lines.line_of(error.start) in near) or parsed_before
         # Once the syntax is right, later phases may find errors anywhere.
         return error.start <= place and not target_is_syntax and not _is_late(error)
 
+    # While the parser is lost earlier on the line, a change in what it says next proves nothing.
+    lost_before = target_is_syntax and any(
+        each.start < place
+        and lines.line_of(each.start) == target_key[1]
+        and each.severity == "error"
+        and _is_syntax(each, document)
+        for each in after
+    )
     remaining = sum(diagnostic.severity == "error" for diagnostic in after)
     return Verdict(
-        accepted=known[target_key] > 0 and not any(map(set_back, errors)),
+        accepted=known[target_key] > 0 and not lost_before and not any(map(set_back, errors)),
         errors=remaining,
         mended=sum(old.severity == "error" for old in before) - (remaining - len(errors)),
         new_syntax=len(syntax),

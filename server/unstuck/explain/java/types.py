@@ -14,6 +14,8 @@ _CONVERSIONS = {
     **{(given, "String"): "To turn it into text, use `String.valueOf(...)`." for given in PRIMITIVES},
 }
 _BOXES = {
+    "byte": "Byte",
+    "short": "Short",
     "int": "Integer",
     "char": "Character",
     "double": "Double",

@@ -6,8 +6,9 @@ from itertools import pairwise
 from unstuck.explain.catalogue import ANY, Advice, Mistakes, Site
 
 mistake = Mistakes()
-_LOOK_ALIKES = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "−": "-", "×": "*", "÷": "/", "。": "."}
-_LOOK_ALIKES |= {"、": ",", "【": "[", "】": "]", "≤": "<=", "≥": ">=", "≠": "!=", "′": "'", "″": '"', "´": "'"}
+LOOK_ALIKES = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "−": "-", "×": "*", "÷": "/", "。": "."}
+LOOK_ALIKES |= {"、": ",", "【": "[", "】": "]", "≤": "<=", "≥": ">=", "≠": "!=", "′": "'", "″": '"', "´": "'"}
+LOOK_ALIKES |= {"《": "<", "》": ">"}
 
 
 def _line_end(site: Site, index: int) -> int:
@@ -27,7 +28,7 @@ def foreign_character(site: Site) -> Advice | None:
             break
         if character.isascii() and character.isprintable():
             continue
-        plain = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
+        plain = LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
         name = unicodedata.name(character, "control character").lower()
         if not character.isprintable():
             text = (

@@ -1,6 +1,6 @@
 """Rules for C: edits that need the whole file or the meaning of a message."""
 
-from unstuck.repair.c import arrays, declare, expressions, functions, includes, names
+from unstuck.repair.c import arrays, declarations, declare, expressions, functions, includes, names
 from unstuck.repair.site import proposer_of
 
 propose = proposer_of(
@@ -12,9 +12,9 @@ propose = proposer_of(
     names.unknown_type,
     names.members,
     declare.undeclared,
-    declare.twice,
-    declare.constant,
-    declare.list_slips,
+    declarations.twice,
+    declarations.constant,
+    declarations.list_slips,
     arrays.spelling,
     arrays.sizes,
     arrays.dimensions,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from unstuck.repair.c import uses as use
-from unstuck.repair.c.declare import TYPES
+from unstuck.repair.c.uses import TYPES
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.site import Site
 from unstuck.source.scopes import declarations
@@ -21,7 +21,10 @@ def spelling(site: Site) -> Iterator[Candidate]:
             continue
         if site.text(at) == "[" and site.text(at - 1) in TYPES and site.token(closer + 1).kind == "name":
             brackets, name = site.source(at, closer + 1), site.token(closer + 1)
-            edits = (Edit(site.token(at - 1).end, name.start, " "), Edit(name.end, name.end, brackets))
+            edits: tuple[Edit, ...] = (
+                Edit(site.token(at - 1).end, name.start, " "),
+                Edit(name.end, name.end, brackets),
+            )
             yield Candidate(
                 edits, "brackets-after", 0.95, f"Write the brackets after the name: `{name.text}{brackets}`"
             )

@@ -1,4 +1,4 @@
-"""Declares variables that lack a declaration, and mends those declared twice."""
+"""Declares variables that lack a declaration."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,13 @@ from dataclasses import replace
 from unstuck.explain.c.library import NAMES
 from unstuck.repair.c import uses as use
 from unstuck.repair.candidate import Candidate
+from unstuck.repair.common.spelling import nearest
 from unstuck.repair.site import Site
 from unstuck.repair.splice import comma, line_after, line_before, remove
 from unstuck.source.scopes import Declaration, declarations
 from unstuck.source.text import Edit
 
-TYPES = ("int", "float", "double", "char", "long", "short", "unsigned", "void")
+_MOST_TOGETHER = 5
 
 
 def undeclared(site: Site) -> Iterator[Candidate]:
@@ -62,23 +63,33 @@ def undeclared(site: Site) -> Iterator[Candidate]:
     else:
         edit = line_after(site.document, site.token(body.start).end, statement, _body_indent(site, body))
     yield Candidate((edit,), "declare", prior * (0.3 if lists else 0.9), title)
-    others = [replace(site, error=error) for error in site.errors if error is not site.error]
-    yield from _together(site, [s for s in others if s.at in body and use.undeclared_name(s)], base, declarator)
+    if assigned and not depth and not inner and not later:
+        yield from _together(site, base, {name: declarator}, lists)
 
 
-def _together(site: Site, others: list[Site], base: str, own: str) -> Iterator[Candidate]:
-    """Three or more undeclared variables of one type: a declaration line was forgotten."""
-    names = [own]
-    for other in others[:20]:
-        name = use.undeclared_name(other) or ""
+def _together(site: Site, base: str, declarators: dict[str, str], lists: list[Declaration]) -> Iterator[Candidate]:
+    """With the function's other variables of this type that are set but never declared, and look like no other name."""
+    body = use.function_body(site)
+    declared = {found.name for found in declarations(site.document) if found.scope[1] > site.token(body.start).start}
+    for other in (replace(site, error=error) for error in site.errors[:20] if error.start > site.error.start):
+        name = use.undeclared_name(other)
+        if not name or other.at not in body or name in declared or nearest(name, declared, 0.4):
+            continue
         uses = use.uses_of(other, name)
-        if any(_is_written(other, at) for at in uses) and (found := _declarator(other, name, uses))[0] == base:
-            names += [found[1]] if "[" not in found[1] and found[1] not in names else []
-    if len(names) >= 3 and "[" not in own:
-        body, text = use.function_body(site), comma(site.document).join(names[:6])
+        kind, declarator = _declarator(other, name, uses)
+        if kind == base and "[" not in declarator and any(_is_written(other, at) for at in uses):
+            declarators.setdefault(name, declarator)
+    names, separator = list(declarators)[:_MOST_TOGETHER], comma(site.document)
+    if len(names) < 2:
+        return
+    text = separator.join(declarators[name] for name in names)
+    if lists and lists[0].scope[1] >= site.token(body.stop - 1).start:
+        end = site.document.syntax.span(lists[0].node)[1] - 1
+        edit = Edit(end, end, separator + text)
+    else:
         edit = line_after(site.document, site.token(body.start).end, f"{base} {text};", _body_indent(site, body))
-        shown = ", ".join(f"`{name.split('=')[0].strip('* ')}`" for name in names[:6])
-        yield Candidate((edit,), "declare-together", 0.8, f"Declare {shown} as {base}")
+    shown = ", ".join(f"`{name}`" for name in names[:-1])
+    yield Candidate((edit,), "declare-together", 0.4, f"Declare {shown} and `{names[-1]}` as {base}s", widens=True)
 
 
 def _declarator(site: Site, name: str, uses: list[int]) -> tuple[str, str]:
@@ -166,82 +177,6 @@ def _move_up(site: Site, found: Declaration) -> Iterator[Candidate]:
         first = site.token(_outer_statement(site, site.at, use.function_body(site))).start
         edits = (line_before(site.document, first, site.document.text[start:end]), remove(site.document, start, end))
         yield Candidate(edits, "move-up", 0.6, f"Move the declaration of `{found.name}` above its first use")
-
-
-def twice(site: Site) -> Iterator[Candidate]:
-    found = site.says(r"(?:redeclaration of|redefinition of|conflicting types for) '(\w+)'|'(\w+)' redeclared")
-    at = site.at
-    if not found or site.text(at) != (name := found[1] or found[2]) or site.text(at + 1) == "(":
-        return
-    start = at - (site.text(at - 1) == "*")
-    title = f"Declare `{name}` only once"
-    if site.text(start - 1) in TYPES and site.text(at + 1) == "=":
-        first = next(index for index in range(start - 1, -2, -1) if site.text(index) not in TYPES) + 1
-        yield Candidate(
-            site.replace(first, at), "assign-instead", 0.7, f"Assign to `{name}` without declaring it again"
-        )
-    earlier = [
-        index for index in range(max(at - 400, 0), at) if site.text(index) == name and _is_declarator(site, index)
-    ]
-    for index, prior in ((at, 0.5), *((index, 0.3) for index in earlier[-1:])):
-        parts = use.subscripts(site, index)
-        stop = parts[-1].stop + 1 if parts else index + 1
-        stop += 2 * (site.text(stop) == "=" and site.text(stop + 1) == "0")
-        if site.text(index - 1) == "," and site.text(stop) in (",", ";"):
-            yield Candidate(site.replace(index - 1, stop), "drop-duplicate", prior, title)
-        elif site.text(index - 1) in TYPES and site.text(stop) == ",":
-            yield Candidate(site.replace(index, stop + 1), "drop-duplicate", prior, title)
-        elif site.text(index - 1) in TYPES and site.text(stop) == ";":
-            yield Candidate(site.replace(index - 1, stop + 1), "drop-duplicate", prior, title)
-    # One name for an array and for a number: the uses show which is which.
-    array = site.text(at + 1) == "["
-    if earlier and array != (site.text(earlier[-1] + 1) == "["):
-        scalar = [
-            i
-            for i in range(earlier[-1], use.function_body(site).stop)
-            if site.text(i) == name and site.text(i + 1) != "["
-        ]
-        if not re.search(rf"\b{name}2\b", site.document.text):
-            title = f"Rename the variable `{name}` to `{name}2`, since the array has that name"
-            yield Candidate(site.swap(scalar, f"{name}2"), "rename-duplicate", 0.3, title)
-
-
-def constant(site: Site) -> Iterator[Candidate]:
-    found = site.says(r"read-only variable '(\w+)'|variable '(\w+)' with const")
-    declared = use.in_scope(site).get(found[1] or found[2]) if found else None
-    for qualifier in declared.node.children if declared else ():
-        if declared and site.document.syntax.text(qualifier) == "const":
-            edit = remove(site.document, *site.document.syntax.span(qualifier))
-            yield Candidate((edit,), "not-const", 0.7, f"Remove `const`, so that `{declared.name}` can change")
-
-
-def list_slips(site: Site) -> Iterator[Candidate]:
-    """`int a, int b;` and `int a; b, c;`."""
-    for index in site.nearby:
-        if site.text(index) == "," and site.text(index + 1) in TYPES and site.enclosing(index) is None:
-            yield Candidate(site.swap([index], ";"), "end-declaration", 0.6)
-            yield Candidate(site.replace(index + 1, index + 2), "repeated-type", 0.3)
-    if site.text(site.at) in ("*=", "*") and site.text(site.at - 2) in TYPES:
-        late = [
-            at
-            for at in site.line
-            if site.source(at, min(at + 2, site.line.stop)).replace(" ", "")[:2] in ("*=", "*,", "*;")
-        ]
-        edits = tuple(
-            Edit(site.token(at - 1).start, site.token(at).end, f"*{site.text(at - 1)}{site.text(at)[1:]}")
-            for at in late
-        )
-        yield Candidate(edits, "star-first", 0.9, f"Write the pointer as `*{site.text(site.at - 1)}`")
-    if use.undeclared_name(site) and site.text(site.at - 1) == ";" and site.text(site.at + 1) in (",", ";", "=", "["):
-        if site.text(site.line_around(site.at - 1).start) in TYPES:
-            prior = 0.8 if site.at - 1 in site.line else 0.1
-            yield Candidate(site.swap([site.at - 1], ","), "continue-declaration", prior)
-        if site.text(site.at + 1) != "=":
-            yield Candidate(site.insert(site.at, "int"), "add-type", 0.3)
-
-
-def _is_declarator(site: Site, index: int) -> bool:
-    return site.text(index - 1) in TYPES or (site.text(index - 1) == "," and site.enclosing(index) is None)
 
 
 def _statement_end(site: Site, index: int) -> int:

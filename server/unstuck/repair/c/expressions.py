@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from unstuck.explain.c.library import include
 from unstuck.repair.c import uses as use
-from unstuck.repair.c.declare import TYPES
+from unstuck.repair.c.uses import TYPES
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.site import Site
 from unstuck.source.text import Edit
@@ -27,7 +27,7 @@ def assignments(site: Site) -> Iterator[Candidate]:
                 edit = Edit(site.token(start).start, site.token(at + 1).end, swapped + site.source(start, at))
                 yield Candidate((edit,), "swap-sides", 0.7, f"Put `{site.text(at + 1)}` on the left of `=`")
     if site.says("assignment to expression with array type|array type .* is not assignable"):
-        at = next((at for at in site.line if site.text(at) == "="), None)
+        at = next((at for at in site.line if site.text(at) == "="), 0)
         if (
             at
             and site.token(at + 1).kind in ("string", "name")

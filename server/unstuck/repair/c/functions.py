@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from unstuck.repair.c import uses as use
-from unstuck.repair.c.declare import TYPES
+from unstuck.repair.c.uses import TYPES
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.site import Site
 from unstuck.source.scopes import Declaration, declarations

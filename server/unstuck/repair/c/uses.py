@@ -6,6 +6,7 @@ from collections import Counter
 from unstuck.repair.site import Site
 from unstuck.source.scopes import Declaration, visible
 
+TYPES = ("int", "float", "double", "char", "long", "short", "unsigned", "void")
 _FORMATS = {"d": "int", "i": "int", "u": "int", "ld": "long", "lld": "long long", "f": "float", "lf": "double"}
 _FORMATS |= {"c": "char", "s": "char[]"}
 _RETURNS = {"getchar": "char", "sqrt": "double", "pow": "double", "fabs": "double", "malloc": "int*"}
@@ -56,7 +57,7 @@ def element_type(site: Site, uses: list[int]) -> str:
         if site.text(after) in ("=", "==", "!=", "+=", "*="):
             end = next((at for at in range(after, after + 40) if site.text(at) in (";", ",", "&&", "||", "")), after)
             kinds = [_type_of(site, at, scope) for at in range(after + 1, end)]
-            widest = [kind for kind in ("double", "float") if kind in kinds]
+            widest: list[str] = [kind for kind in ("double", "float") if kind in kinds]
             for kind in (widest or [kind for kind in kinds if kind])[:1]:
                 votes[kind] += 2 if kind != "int" else 1
         elif site.text(index - 1) == "=" and site.text(after) == ";" and site.text(index - 2) in scope:

@@ -3,14 +3,13 @@
 import unicodedata
 from collections.abc import Iterator
 
+from unstuck.explain.shared.characters import LOOK_ALIKES
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.site import Site
 from unstuck.repair.splice import comma
 from unstuck.source.text import Edit
 
-_LOOK_ALIKES = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "−": "-", "×": "*", "÷": "/", "。": "."}
-_LOOK_ALIKES |= {"、": ",", "【": "[", "】": "]", "《": "<", "》": ">", "≤": "<=", "≥": ">=", "≠": "!="}
-_LOOK_ALIKES |= {"\u200b": "", "\ufeff": ""}
+_LOOK_ALIKES = {**LOOK_ALIKES, "\u200b": "", "\ufeff": ""}
 
 
 def full_width(site: Site) -> Iterator[Candidate]:
@@ -32,9 +31,8 @@ def full_width(site: Site) -> Iterator[Candidate]:
     if any(abs(lines.line_of(edit.start) - site.row(site.at)) <= 1 for edit in edits):
         (odd, plain), *others = seen.items()
         title = f"Replace `{odd}` with the plain `{plain}`" if plain.strip() else "Replace the invisible character"
-        yield Candidate(
-            tuple(edits), "full-width", 0.97, "Replace the special characters with plain ones" if others else title
-        )
+        title = "Replace the special characters with plain ones" if others else title
+        yield Candidate(tuple(edits), "full-width", 0.97, title, widens=True)
 
 
 def stray(site: Site) -> Iterator[Candidate]:

@@ -234,7 +234,8 @@ class PointerGenerator(nn.Module):
         textless = (symbols[:, None] == PAD).float() * _MASKED
 
         def attend(query: Tensor, mask: Tensor) -> Tensor:
-            return ((query @ memory.transpose(1, 2)).float() / self.width**0.5 + mask).softmax(-1)
+            scores: Tensor = (query @ memory.transpose(1, 2)).float() / self.width**0.5
+            return (scores + mask).softmax(-1)
 
         near, far = self.look(hidden).chunk(2, -1)
         seen = [attend(near, off_line) @ memory, attend(far, textless) @ memory]
