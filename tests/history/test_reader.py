@@ -44,6 +44,8 @@ SAVED = {
     "letter case": HEADER.upper().replace("TOOLINSTANCES", "ToolInstances") + "".join(ROWS).replace("Error", "ERROR"),
     "trailing separators": HEADER + "".join(row.replace("\n", ",\n") for row in ROWS),
     "shuffled": HEADER + "".join(reversed(ROWS)),
+    "colour codes": MAIN.replace("expected ';'", "\x1b[01;31m\x1b[Kexpected ';'\x1b[m\x1b[K"),
+    "no-break spaces": MAIN.replace("expected ';'", "expected\xa0';'"),
     "percent": MAIN.replace("0.5", "50%"),
     "us dates": MAIN.replace("2026-01-20T10:00:00", "1/20/2026 10:00 AM").replace("2026-01-20T13", "1/20/26 13"),
     "european dates": MAIN.replace("2026-01-20T", "20.01.2026 "),
@@ -187,3 +189,40 @@ def test_a_link_in_a_folder_does_not_lead_out_of_it(tmp_path):
     (folder / "CodeStates/1/b.c").symlink_to(outside / "secret.c")
     (folder / "CodeStates/1/more").symlink_to(outside)
     assert read_log(folder).snapshots[0].code == "A"
+
+
+def test_a_blank_code_cell_empties_the_file_only_at_an_edit(tmp_path):
+    rows = [
+        "s,File.RequestHelp,,,",
+        "s,File.Edit,a.c,int x,",
+        "t,File.Edit,a.c,other,",
+        "s,Compile,a.c,,",
+        "s,Compile.Error,a.c,,expected ';'",
+        "s,Submit,,,",
+        "s,File.Edit,a.c,,",
+    ]
+    found = read(tmp_path, "\n".join(["SubjectID,EventType,CodeStateSection,Code,CompileMessageData", *rows]))
+    assert [(one.reason, one.file, one.code, len(one.errors)) for one in found if one.student == "s"] == [
+        ("File.RequestHelp", "", None, 0),
+        ("edit", "a.c", "int x", 0),
+        ("compile", "a.c", "int x", 1),
+        ("submit", "a.c", "int x", 0),
+        ("edit", "a.c", "", 0),
+    ]
+
+
+def test_a_code_column_without_code_yields_to_the_code_states(tmp_path):
+    main = HEADER.replace("\n", ",Code\n") + "".join(row.replace("\n", ",\n") for row in ROWS)
+    assert read(tmp_path, main) == read(tmp_path)
+
+
+def test_a_code_state_id_that_became_a_float_is_found(tmp_path):
+    states = {"CodeStates/CodeStates.csv": STATES.replace("\na,", "\n7,")}
+    assert read(tmp_path, MAIN.replace(",a,", ",7.0,"), **states) == read(tmp_path)
+
+
+def test_an_accent_spelled_two_ways_is_one_student_and_one_file(tmp_path):
+    main = "SubjectID,EventType,CodeStateID,CodeStateSection\nZo\xeb,File.Edit,1,\xe9.c\nZoe\u0308,Submit,1,e\u0301.c\n"
+    files = {"MainTable.csv": main, "CodeStates/1/e\u0301.c": "mine", "CodeStates/1/b.c": "other"}
+    found = read_log(as_zip(tmp_path / "log.zip", files)).snapshots
+    assert [(one.student, one.file, one.code) for one in found] == [("Zo\xeb", "\xe9.c", "mine")] * 2

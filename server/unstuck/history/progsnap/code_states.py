@@ -1,6 +1,7 @@
 """The code that a log's events refer to, from a table or from a folder for each state."""
 
 from pathlib import PurePosixPath
+from unicodedata import normalize
 
 from unstuck.history.progsnap.bundle import Bundle
 from unstuck.history.progsnap.table import MAX_CELL, Table
@@ -14,7 +15,9 @@ CodeStates = dict[str, dict[str, str]]  # by state, then by file name ("" in a t
 
 def read_code_states(bundle: Bundle, guarded: bool) -> CodeStates:
     name = bundle.find(*_TABLES)
-    return _from_folders(bundle) if name is None else _from_table(Table(bundle, name, _ID_COLUMNS, guarded))
+    states = _from_folders(bundle) if name is None else _from_table(Table(bundle, name, _ID_COLUMNS, guarded))
+    # A zip made on macOS spells the accents in its file names apart from their letters.
+    return states if guarded else {normalize("NFC", state): _composed(files) for state, files in states.items()}
 
 
 def code_of(files: dict[str, str], section: str) -> tuple[str, str]:
@@ -25,6 +28,10 @@ def code_of(files: dict[str, str], section: str) -> tuple[str, str]:
         ((name, code),) = files.items()
         return name or section, code
     return "", "\n".join(files[name] for name in sorted(files))
+
+
+def _composed(files: dict[str, str]) -> dict[str, str]:
+    return {normalize("NFC", name): code for name, code in files.items()}
 
 
 def _from_table(table: Table) -> CodeStates:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from typing import TypeVar
+from unicodedata import normalize
 
 from unstuck.history.progsnap import cells
 from unstuck.history.progsnap.table import Table, column_key
@@ -28,8 +29,12 @@ class Columns:
         return self.peek(*names)
 
     def text(self, *names: str) -> list[str]:
+        """Without spaces around it, and with one spelling of each accent, so that one student is never two."""
         column = self.raw(*names)
-        return column if self._exact or column is self.blank else list(map(str.strip, column))
+        if self._exact or column is self.blank:
+            return column
+        column = list(map(str.strip, column))
+        return column if all(map(str.isascii, column)) else [normalize("NFC", cell) for cell in column]
 
     def filled(self, name: str) -> list[str]:
         self.table.require(name)

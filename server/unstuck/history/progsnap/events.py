@@ -51,9 +51,9 @@ class Events:
             self._problems = [own or wider for own, wider in zip(self._problems, assignments, strict=True)]
         self._files = list(columns.text("CodeStateSection"))
         self._first_files: dict[int, str] = {}  # for events about several files, which name none
-        self._codes = self._read_code(columns, states)
         self._times = columns.times()
         self._order = columns.order(self._times, scope)
+        self._codes = self._read_code(columns, states)
         self._compiled = columns.choice("CompileResult", _COMPILED)
         self._runs = columns.choice("ExecutionResult", _OUTCOMES)
         self._scores = columns.parsed("Score", cells.number)
@@ -108,14 +108,15 @@ class Events:
 
     def _read_code(self, columns: Columns, states: CodeStates) -> Sequence[str | None]:
         inline, references = columns.raw("X-CodeState", "Code"), columns.text("CodeStateID", "CodeID")
-        if inline is not columns.blank:
-            return inline
+        if any(inline):
+            return self._carried_forward(inline)
         withheld = not any(any(files.values()) for files in states.values())
         if withheld and not self._ours and (states or len(set(references) - cells.MISSING) <= 1):
             return [None] * len(references)  # empty states, or one placeholder for them all
         codes: list[str | None] = []
         for at, reference in enumerate(references):
-            if files := states.get(reference):
+            # pandas writes a column of whole numbers that has gaps as 12.0.
+            if files := states.get(reference) or states.get(reference.removesuffix(".0")):
                 file, code = code_of(files, self._files[at])
                 if self._kinds[at] not in _MESSAGE_EVENTS:
                     self._files[at] = file
@@ -126,6 +127,20 @@ class Events:
                 codes.append(None)
             else:
                 raise self._table.error(at, f"code state {reference[:60]!r} is not in CodeStates")
+        return codes
+
+    def _carried_forward(self, inline: list[str]) -> list[str | None]:
+        """A blank cell is an empty file only at an edit or an opening. Any other event leaves the code as it was."""
+        codes: list[str | None] = list(inline)
+        latest: dict[tuple[str, str, str], int] = {}
+        for at in self._order:
+            trace, file = (self._students[at], self._problems[at]), self._files[at]
+            if inline[at] or _REASONS.get(self._kinds[at]) in ("edit", "open"):
+                latest[*trace, file] = latest[*trace, ""] = at
+            elif (source := latest.get((*trace, file))) is None:
+                codes[at] = None
+            else:
+                codes[at], self._files[at] = inline[source], self._files[source]
         return codes
 
     def _snapshot(self, at: int, reason: str) -> Snapshot:

@@ -7,6 +7,7 @@ from unstuck.history.snapshot import Message, Repair
 
 _LOCATION = re.compile(r"(?:text:)?(\d{1,9})(?::(\d{1,9}))?(?:\.0+)?", re.IGNORECASE)
 _PREFIX = re.compile(r"(?:line |[^\s:]+:)(\d{1,9}):(?:(\d{1,9}):)? *(?:(?:fatal )?error: |warning: )?")
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _QUOTED_LINE = re.compile(r"\r?\n([^\r\n]*)\r?\n([ \t]*)\^[ \t]*(?=\r?\n|$)")
 
 
@@ -27,7 +28,7 @@ def format_location(message: Message) -> str:
 def parse_message(data: str, location: str) -> Message:
     """Take apart raw output: `line 3: error: words`, then perhaps the offending line over a caret, then details."""
     line, column = parse_location(location)
-    data = data.strip()
+    data = _COLOUR.sub("", data).strip()
     if prefix := _PREFIX.match(data):
         data = data[prefix.end() :]
         if line is None:
@@ -39,7 +40,7 @@ def parse_message(data: str, location: str) -> Message:
         # javac indents its details. What else follows is the start of the next message, cut off.
         details = [detail for detail in data[quoted.end() :].splitlines() if detail.startswith(" ")]
         data = "\n".join([data[: quoted.start()], *details])
-    return Message(data, line, column, source=source)
+    return Message(data.replace("\xa0", " "), line, column, source=source)
 
 
 def format_repair(repair: Repair | None) -> str:
