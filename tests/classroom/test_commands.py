@@ -76,6 +76,15 @@ def test_a_student_lists_restores_and_exports_their_own_history(tmp_path):
     assert [one.code for one in exported] == [earlier.code, "int unrecorded;", earlier.code]
 
 
+@pytest.mark.parametrize("options", [(), ("--class", "CS 1")])
+def test_an_empty_export_does_not_replace_a_file(tmp_path, options):
+    unstuck("class", "create", "CS 1")
+    (tmp_path / "lab.zip").write_bytes(b"last week's lab")
+    with pytest.raises(UnstuckError, match="left as it was"):
+        unstuck("export", "--out", tmp_path / "lab.zip", *options)
+    assert (tmp_path / "lab.zip").read_bytes() == b"last week's lab"
+
+
 @pytest.mark.parametrize("location", ["mysql://127.0.0.1/x", "://", "notes.txt"])
 def test_what_is_not_a_database_is_refused(location, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -99,6 +99,12 @@ def test_an_export_has_pseudonyms_no_comments_and_only_those_who_agreed(lab, dow
     assert "No student" in lab.call(lab.instructor, "GET", "/export.zip").json()["detail"]
 
 
+def test_a_problem_that_is_also_a_students_name_stays_one_problem(lab, download):
+    for name in ("Max Weber", "Bob", "Cy"):
+        lab.sync(lab.student(name, research=True), record(problem="Max.java", file="Max.java"))
+    assert {(one.problem, one.file) for one in download().snapshots} == {("Max.java", "Max.java")}
+
+
 def test_export_then_import_gives_what_the_server_holds(lab, download):
     error = {"text": "expected ';'", "line": 0, "column": 5, "kind": "semicolon", "explanation": "Add one."}
     repair = {"title": "Add `;`", "edits": [[5, 5, ";"]]}

@@ -37,3 +37,21 @@ def test_the_name_leaves_paths_and_messages_too():
 @pytest.mark.parametrize(("name", "after"), [("王伟", 'puts("我是xx");'), ("(.*) 42", 'puts("我是王伟");')])
 def test_any_name_is_plain_text(name, after):
     assert hide(name, code='puts("我是王伟");').code == after
+
+
+def test_a_name_is_found_without_its_accents():
+    assert hide("José Núñez", code='puts("Jose"); int joseNunez;').code == 'puts("xxxx"); int xxxxxxxxx;'
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("lovelace_1.c", "xxxxxxxx_1.c"), ("ADA/sum.c", "xxx/sum.c"), ("adapter.c", "adapter.c")],
+)
+def test_one_word_of_a_name_leaves_a_path_in_any_case(before, after):
+    hidden = hide("Ada Lovelace", problem=before, file=before)
+    assert (hidden.problem, hidden.file) == (after, after)
+
+
+def test_a_class_is_renamed_with_its_file():
+    hidden = hide("Ada Lovelace", file="LovelaceLab.java", code="public class LovelaceLab {}")
+    assert (hidden.file, hidden.code) == ("xxxxxxxxLab.java", "public class xxxxxxxxLab {}")

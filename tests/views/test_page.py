@@ -126,6 +126,13 @@ def test_hidden_names_are_nowhere_on_the_page_and_stay_hidden(page, show):
     expect(page.get_by_label("Hide names")).to_be_checked()
 
 
+def test_a_name_is_hidden_without_its_accents_too(page, show):
+    show(snapshots_of(Renée=['puts("Renee");']))
+    find(page, "renee")
+    page.get_by_label("Hide names").check()
+    expect(page.locator(".whole")).to_contain_text('puts("•••");')
+
+
 def test_findings_zoom_and_pan_on_a_lab(page, show):
     show(lab(12))
     route = page.locator("[data-topic=routes] .item").first

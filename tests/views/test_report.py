@@ -20,7 +20,7 @@ def report(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(snapshots, *options):
-        write_log(tmp_path / "log.zip", snapshots)
+        write_log(tmp_path / "log.zip", snapshots, extra_columns=["X-Name"])
         arguments = ["report", "log.zip", "--out", "page.html", "--data", "data.json", *options]
         result = CliRunner().invoke(build({"report": "report:report"}), arguments, catch_exceptions=False)
         assert result.exit_code == 0, result.output
@@ -53,6 +53,12 @@ def test_problems_share_no_cluster_and_can_be_chosen(report):
     assert [row["cluster"] for row in report(both)] == [1, 1, 2, 2]
     assert [row["event_id"] for row in report(both, "--problem", "q")] == ["qa-0", "qb-0"]
     assert [row["event_id"] for row in report(both, "--lesson", lesson_of(first[0]), "--student", "b")] == ["b-0"]
+
+
+def test_an_export_with_names_shows_them(report, tmp_path):
+    rows = report([replace(one, extra={"X-Name": "Ada Lovelace"}) for one in snapshots_of(a=["x"])])
+    assert "Ada Lovelace" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert rows[0]["student"] == "a"
 
 
 def test_an_empty_log_gives_an_empty_report(report):

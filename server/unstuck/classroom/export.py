@@ -12,12 +12,12 @@ from unstuck.classroom.feed import problems, read_snapshots
 from unstuck.classroom.lessons import find_lesson
 from unstuck.classroom.tables import snapshots, students
 from unstuck.errors import UnstuckError
-from unstuck.history.progsnap.dialect import RESEARCH_COLUMN
+from unstuck.history.progsnap.dialect import NAME_COLUMN, RESEARCH_COLUMN
 from unstuck.history.progsnap.writer import write_zip
 from unstuck.history.pseudonymise import Pseudonymiser
 from unstuck.history.snapshot import Snapshot
 
-NAME_COLUMN = "X-Name"
+_SHARED_BY = 3  # students with one path, from which it is the course's and not their own
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,10 @@ class Exported:
 def export_class(db: Database, class_id: str, stream: IO[bytes], selection: Selection) -> Exported:
     lesson = find_lesson(db, class_id, selection.lesson) if selection.lesson else None
     since, until = (lesson.starts, lesson.ends) if lesson else (None, None)
-    if selection.problem and selection.problem not in (known := [name for name, _, _ in problems(db, class_id)]):
+    known = {name: workers for name, workers, _ in problems(db, class_id)}
+    if selection.problem and selection.problem not in known:
         raise UnstuckError(
-            f'This class has no problem "{selection.problem}". It has: {", ".join(map(repr, known[:30]))}.'
+            f'This class has no problem "{selection.problem}". It has: {", ".join(map(repr, list(known)[:30]))}.'
         )
     with db.read() as connection:
         everybody = connection.execute(select(students).where(students.c.class_id == class_id)).all()
@@ -49,7 +50,8 @@ def export_class(db: Database, class_id: str, stream: IO[bytes], selection: Sele
         raise UnstuckError(
             "No student in this class has agreed to research. For your own teaching, export everyone (--everyone)."
         )
-    hiders = {row.id: Pseudonymiser(row.name, row.pseudonym) for row in chosen.values()}
+    shared = {name for name, workers in known.items() if workers >= _SHARED_BY}
+    hiders = {row.id: Pseudonymiser(row.name, row.pseudonym, shared) for row in chosen.values()}
     exported: set[str] = set()
 
     def selected() -> Iterator[Snapshot]:

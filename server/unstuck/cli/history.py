@@ -3,6 +3,7 @@
 import sys
 import time
 import uuid
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -177,7 +178,10 @@ def export(
         if lesson or everyone or names:
             raise UnstuckError("--lesson, --everyone and --names are for a class. Name one with --class.")
         own = (one for one in journal.everything(Store()) if problem in (None, one.problem))
-        typer.echo(f"Wrote {write_log(out, own, clock='Client'):,} snapshots to {out}.")
+        first = list(islice(own, 1))
+        _spare(out, len(first))
+        count = write_log(out, chain(first, own), clock="Client")
+        typer.echo(f"Wrote this machine's history to {out} (snapshots: {count:,}). For a class's, add --class.")
         return
     from unstuck.classroom.classes import find_class
     from unstuck.classroom.export import Selection, export_class
@@ -185,6 +189,13 @@ def export(
     db = open_database(database)
     with private_file(out) as stream:
         done = export_class(db, find_class(db, class_name).id, stream, Selection(lesson, problem, everyone, names))
-    typer.echo(f"Wrote {done.snapshots:,} snapshots of {done.students:,} students to {out}.")
+        _spare(out, done.snapshots)
+    typer.echo(f"Wrote {out} (students: {done.students:,}, snapshots: {done.snapshots:,}).")
     if done.left_out:
         typer.echo(f"Left out, as they did not agree to research: {done.left_out:,}. For teaching, add --everyone.")
+
+
+def _spare(out: Path, snapshots: int) -> None:
+    """An empty export is most likely a slip, and the file that it would replace may be the last copy of a lab."""
+    if not snapshots and out.is_file() and out.stat().st_size:
+        raise UnstuckError(f"No snapshot matches, so {out} is left as it was. Check --class, --lesson and --problem.")

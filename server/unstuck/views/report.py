@@ -6,6 +6,7 @@ from datetime import datetime
 from difflib import get_close_matches
 
 from unstuck.errors import UnstuckError
+from unstuck.history.progsnap.dialect import NAME_COLUMN
 from unstuck.history.snapshot import Snapshot
 from unstuck.views.page import offline_page
 from unstuck.views.payload import Json, paper_json, picture_json
@@ -24,10 +25,11 @@ class Report:
         self.simulated = any("simulated" in s.extra.get("ToolInstances", "").lower() for s in snapshots[:1])
         self.pictures = {problem: Picture(by_problem[problem], with_clusters=True) for problem in sorted(by_problem)}
         self._with_data = with_data
+        self._names = {one.student: one.extra[NAME_COLUMN] for one in snapshots if NAME_COLUMN in one.extra}
 
     def page(self) -> str:
         problems = [
-            picture_json(picture, {})
+            picture_json(picture, self._names)
             | {"id": problem, "paper": paper_json(picture, self._with_data)}
             | _lessons(picture)
             for problem, picture in self.pictures.items()

@@ -41,6 +41,7 @@ X-MessageKind    the kind of a compiler message, the same for every compiler ver
 X-Explanation    the plain words that the student saw
 X-Follows        the error is only the consequence of an earlier one
 X-Research       "no" where the student did not agree to research: use these rows for teaching only
+X-Name           the student's name, in an export with real names
 
 A text cell that would start with = + - or @ has an apostrophe put before it, so that spreadsheets do not run it.
 """

@@ -1,7 +1,12 @@
 // With names hidden, they must not show up in the code either: students sign it, and name things after themselves.
 
 const literally = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-const wordsOf = ({ name }) => name.split(/[\s,.@-]+/).filter((word) => new TextEncoder().encode(word).length >= 3);
+const withoutAccents = (word) => word.normalize("NFD").replace(/\p{M}/gu, "");
+const wordsOf = ({ name }) =>
+  name
+    .split(/[\s,.@-]+/)
+    .flatMap((word) => [word, withoutAccents(word)])
+    .filter((word) => new TextEncoder().encode(word).length >= 3);
 
 function namePattern(words) {
   // A short name such as Ann or Lin counts only as a whole word, or it would be found inside "Scanner" and "println".
