@@ -72,6 +72,14 @@ def test_the_queue_is_by_need_with_hands_first_and_clears_itself(lab):
     assert names(lab) == ["Ben"]
 
 
+def test_a_student_who_raises_a_hand_is_not_idle(lab):
+    ada = Seated(lab, "Ada")
+    ada.last_active(time.time() - 600)
+    lab.call(ada.joined.token, "PUT", "/me/hand")
+    answer = lab.call(lab.ta, "GET", "/alerts/queue").json()
+    assert (answer["present"], answer["items"][0]["idle"]) == (1, 0)
+
+
 def test_evidence_has_the_code_the_edits_and_the_fix(lab):
     ada = stuck(lab, "Ada")
     code = BROKEN.replace("totl", "Total")

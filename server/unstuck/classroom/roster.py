@@ -135,6 +135,13 @@ def change_details(db: Database, student: Student, name: str | None, place: str 
             _change(connection, student.class_id, student.id, **changes)
 
 
+def note_activity(db: Database, student: Student, now: float) -> None:
+    """For a sign of life that is no work on a file."""
+    with db.write() as connection:
+        lock_class(connection, student.class_id)
+        connection.execute(update(devices).where(devices.c.token_hash == student.device).values(active_at=now))
+
+
 def sign_out(db: Database, student: Student) -> None:
     with db.write() as connection:
         connection.execute(delete(devices).where(devices.c.token_hash == student.device))

@@ -18,6 +18,7 @@ from unstuck.classroom.alerts.lab import Labs
 from unstuck.classroom.alerts.queue import build_queue, is_present
 from unstuck.classroom.names import NotFoundError, one_line
 from unstuck.classroom.pages import page
+from unstuck.classroom.roster import note_activity
 
 
 @asynccontextmanager
@@ -96,7 +97,8 @@ def act(
 @router.put("/me/hand", status_code=204)
 def raise_hand(student: ThisStudent, db: Db, note: Annotated[str | None, Body(embed=True)] = None) -> None:
     line = one_line(note or "", "Your note", limit=500, required=False)
-    marks.raise_hand(db, student.class_id, student.id, line, time.time())
+    marks.raise_hand(db, student.class_id, student.id, line, now := time.time())
+    note_activity(db, student, now)
 
 
 @router.delete("/me/hand", status_code=204)

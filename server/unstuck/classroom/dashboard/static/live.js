@@ -77,7 +77,9 @@ class Watch {
     );
     if (this.problem === null)
       views.wait(
-        `No snapshots yet${this.lesson ? " in this lesson" : ""}. The views appear as soon as a student who has joined starts to type.`,
+        this.lesson
+          ? "No snapshots yet in this lesson. The views appear as soon as a student types. For earlier work, set Lesson to All."
+          : "No snapshots yet. The views appear as soon as a student who has joined starts to type.",
       );
     else this.#restUntil.choices = performance.now() + CHOICES_MS;
     history.replaceState(null, "", `?${new URLSearchParams({ problem: this.problem ?? "", lesson: this.lesson })}`);
