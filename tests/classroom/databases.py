@@ -36,9 +36,12 @@ def start_postgresql(durable=False):
 
     run("initdb", "-D", "data", "-U", "unstuck", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
     options = f"-p {port} -h 127.0.0.1 -k {folder}" + ("" if durable else " -F")
+    # The janitor waits for its input to close, which happens however this process ends, even by a kill.
+    script = 'read line; "$0" -D "$1/data" -m immediate stop >/dev/null; rm -rf "$1"'
+    command = ["sh", "-c", script, programs / "pg_ctl", folder]
+    janitor = subprocess.Popen(command, stdin=subprocess.PIPE, user=user, cwd="/", start_new_session=True)
+    atexit.register(janitor.communicate)
     run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    atexit.register(run, "pg_ctl", "-D", "data", "-m", "immediate", "stop")
     return f"postgresql://unstuck@127.0.0.1:{port}/postgres"
 
 

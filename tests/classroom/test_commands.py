@@ -1,10 +1,12 @@
 """A lab from start to export, through the `unstuck` command."""
 
 import re
+import socket
 import subprocess
 import sys
 import time
 import uuid
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -91,3 +93,16 @@ def test_what_is_not_a_database_is_refused(location, tmp_path, monkeypatch):
     (tmp_path / "notes.txt").write_text("Not a database. " * 100)
     with pytest.raises(UnstuckError, match="database"):
         unstuck("class", "list", "--database", location)
+
+
+def test_postgresql_does_not_outlive_a_killed_test_run():
+    script = "from tests.classroom.databases import start_postgresql as start; print(start(), flush=True); input()"
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", script], cwd=Path(__file__).parents[2], text=True, **pipes) as run:
+        port = re.search(r":(\d+)/", run.stdout.readline())
+        run.kill()
+        run.stdout.read()  # ends once the janitor, which shares the pipe, has ended too
+    if port is None:
+        pytest.skip("PostgreSQL is not installed")
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", int(port[1])))
