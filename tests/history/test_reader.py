@@ -9,7 +9,7 @@ from unstuck.history.progsnap import bundle
 from unstuck.history.progsnap.bare_methods import whole_program
 from unstuck.history.progsnap.bundle import LogError
 from unstuck.history.progsnap.reader import read_log
-from unstuck.history.snapshot import Message, Snapshot, active_clock
+from unstuck.history.snapshot import Message, Snapshot, active_between
 
 TEN = datetime(2026, 1, 20, 10, tzinfo=UTC).timestamp()
 
@@ -20,7 +20,7 @@ def test_rows_become_snapshots_and_errors_join_their_compile(tmp_path):
     assert (broken.compiled, broken.errors, broken.event_ids) == (False, (Message("expected ';'", 1, 10),), ["1", "2"])
     assert (mended.compiled, mended.parent, mended.passed) == (True, "1", None)
     assert (marked.reason, marked.score, marked.passed) == ("submit", 0.5, False)
-    assert active_clock([broken, mended, marked]) == [0, 120, 120]
+    assert (active_between(broken, mended), active_between(mended, marked)) == (120, 0)
 
 
 def test_a_folder_its_main_table_and_a_zip_of_it_read_alike(tmp_path):
@@ -120,7 +120,7 @@ def test_code_in_the_main_table_with_repeated_ids_and_labels(tmp_path):
     main = "EventID,SubjectID,EventType,X-CodeState,X-ElapsedTime,X-Intervene\n1,s,File.Edit,,0,\n1,s,File.Run,x,7,Y\n"
     first, second = read(tmp_path, main)
     assert (first.code, second.reason, second.extra) == ("", "ran", {"X-Intervene": "Y"})
-    assert active_clock([first, second]) == [0, 7]
+    assert active_between(first, second) == 7
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,7 @@
 """The one model of what a student's code was at a moment, whether it was recorded live or read from a log."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -110,9 +109,3 @@ def active_between(before: Snapshot, after: Snapshot) -> float | None:
         if start is not None and end is not None:
             return min(max(end - start, 0.0), IDLE_SECONDS)
     return None
-
-
-def active_clock(trace: Sequence[Snapshot]) -> list[float]:
-    """Seconds of work from the start of a trace to each of its snapshots; all 0 in a log without times."""
-    steps = (active_between(before, after) or 0.0 for before, after in pairwise(trace))
-    return list(accumulate(steps, initial=0.0)) if trace else []
