@@ -184,10 +184,15 @@ def one_file(scratch, options):
 
 
 def folder(scratch, options):
-    size = 30 if options.quick else 300
+    for size in (30,) if options.quick else (300, 3000):
+        submissions(scratch / str(size), options, size)
+
+
+def submissions(scratch, options, size):
     if options.submissions:
         with gzip.open(options.submissions, "rt", encoding="utf-8") as lines:
-            cases = random.Random(0).sample([json.loads(line) for line in lines], size)
+            cases = [json.loads(line) for line in lines]
+        cases = random.Random(0).sample(cases * (size // len(cases) + 1), size)
         programs = [(case["file"], case["broken"]) for case in cases]
     else:
         programs = [program("c", 50, seed, mistakes=1 + seed % 2) for seed in range(size)]

@@ -91,3 +91,9 @@ def test_rules_withstand_any_message_at_any_place_in_any_fragment():
         pool.add("rules", [*c.propose(document, error, [error]), *common.propose(document, error, [error])])
         titles |= {p.candidate.title or title_for(document, p.candidate.edits) for p in pool.proposals}
     assert len(titles) > 100 and all(titles)
+
+
+def test_a_name_that_clang_reports_at_every_use_is_judged_as_for_gcc():
+    broken, fixed = both_versions("«j¦i» = 1;\nj++;")
+    first, second = (Diagnostic(at, at + 1, "use of undeclared identifier 'j'") for at in (0, 7))
+    assert judge(Document(broken, "c"), [first, second], first, minimal_edits(broken, fixed), fixed, [second]).recurs

@@ -40,6 +40,9 @@ def judge(
     after: Sequence[Diagnostic],
 ) -> Verdict:
     lines = Lines(text)
+    if target.message.startswith("use of undeclared identifier"):
+        # gcc reports a name once and clang at every use. For both, a use that is still undeclared is a new error.
+        before = [old for old in before if old.message != target.message or old.start <= target.start]
     known = Counter((old.message, lines.line_of(shift(old.start, edits))) for old in before)
     place = shift(target.start, edits)
     target_key = (target.message, lines.line_of(place))

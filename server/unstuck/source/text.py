@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
 _PIECE = re.compile(r"\w+|\r\n|.", re.S)
 
 
@@ -67,7 +67,7 @@ class Lines:
     """A text's lines, ended as editors and compilers end them: by LF, CRLF or CR, never by a form feed."""
 
     def __init__(self, text: str) -> None:
-        breaks = list(_LINE_END.finditer(text))
+        breaks = list(LINE_END.finditer(text))
         self.text = text
         self.starts = [0, *(found.end() for found in breaks)]
         self.ends = [*(found.start() for found in breaks), len(text)]

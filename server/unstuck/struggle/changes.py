@@ -1,15 +1,13 @@
 """What one edit did to a file: where its lines went, how much was written, and whether it was plain typing."""
 
-import re
 from bisect import bisect_right
 from dataclasses import dataclass
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from unstuck.source.text import changed_runs
+from unstuck.source.text import LINE_END, changed_runs
 from unstuck.source.tokens import words
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _COUNTED_CHARACTERS = 20_000  # the tokens of a larger edit are estimated from its length
 _TOKEN_LENGTH = 3
 _BACKSPACES = 3  # characters that a student may take back and still be writing on
@@ -43,7 +41,7 @@ class Change:
 
 
 def split_lines(code: str) -> list[str]:
-    return _LINE_END.split(code) if "\r" in code else code.split("\n")
+    return LINE_END.split(code) if "\r" in code else code.split("\n")
 
 
 def compare(before: list[str], after: list[str]) -> Change:

@@ -136,11 +136,9 @@ def _lists(site: Site, base: str, uses: list[int], declarator: str) -> list[Decl
         if site.document.syntax.span(found.node)[1] <= site.error.start and last <= found.scope[1]
         if not found.node.has_error and found.node.parent and found.node.parent.type != "for_statement"
     }
-    sibling = chr(ord(declarator[0]) - 1)
-    return sorted(
-        homes.values(),
-        key=lambda found: not re.search(rf"\b{re.escape(sibling)}\b", site.document.syntax.text(found.node)),
-    )
+    sibling = re.compile(rf"\b{re.escape(chr(ord(declarator[0]) - 1))}\b")  # `j` belongs beside `i`
+    texts = [(site.document.syntax.text(found.node), found) for found in homes.values()]
+    return [found for _, found in sorted(texts, key=lambda pair: ("{" in pair[0], not sibling.search(pair[0])))]
 
 
 def _hoist(site: Site, found: Declaration, body: range) -> Iterator[Candidate]:
