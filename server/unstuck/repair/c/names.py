@@ -1,6 +1,7 @@
 """Names, types and members that the compiler does not know."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from unstuck.explain.c.library import NAMES, include
@@ -40,7 +41,7 @@ def misspelt(site: Site) -> Iterator[Candidate]:
             or site.text(site.line.start) == "for"
             or nearness(name, found.name) > 0.3
         ]
-        once = {word for word in fitting if len(re.findall(rf"\b{re.escape(word)}\b", site.document.text)) == 1}
+        once = {word for word, count in Counter(re.findall(r"\w+", site.document.text)).items() if count == 1}
         # A variable that is declared and never used is likely the one that was meant.
         ranked = sorted(((nearness(name, word) + 0.03 + 0.25 * (word in once), word) for word in fitting), reverse=True)
         ranked = ranked[:_RENAMES] + nearest(name, [word for word in NAMES if not word.islower()], 0.9)
