@@ -14,8 +14,8 @@ from unstuck.source.tokens import words
 from unstuck.training.corpus import Case
 from unstuck.training.error_classes import error_class
 from unstuck.training.repair.dataset import target
-from unstuck.training.repair.examples import errors_of
 from unstuck.training.repair.workers import alone, process_assistant
+from unstuck.training.workers import errors_of
 
 MEASURES = ("LocalizeAcc", "SingleAcc", "RepairAcc", "exact")
 
@@ -43,7 +43,7 @@ class Scorer:
         row = {
             "id": case.id,
             "class": error_class(errors[0].message),
-            "RepairAcc": not errors_of(document.with_text(result)),
+            "RepairAcc": errors_of(document.with_text(result)) == [],
         }
         if case.fixed:
             acnpr = repair_model(self.course.model).acnpr

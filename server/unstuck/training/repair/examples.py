@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from unstuck.compilers.diagnostic import CompilerError, Diagnostic, errors_in
 from unstuck.course import Course
 from unstuck.errors import UnstuckError
 from unstuck.source.document import Document
@@ -16,7 +15,7 @@ from unstuck.source.text import Edit, minimal_edits
 from unstuck.training.corpus import Case
 from unstuck.training.repair.workers import alone
 from unstuck.training.runs import replacing
-from unstuck.training.workers import process_compiler
+from unstuck.training.workers import errors_of
 
 FORMAT = 1
 Breaker = Callable[[Document, random.Random], str | None]
@@ -74,11 +73,8 @@ class ExampleMaker:
         commands: Sequence[str | None] = self.commands.get(case.language) or [None]
         for command in commands if case.broken else [rng.choice(commands)]:
             # A newer compiler may reject the correct program too, and that error is not ours to learn.
-            already = (
-                {error.message for error in errors_of(alone(case, case.fixed, self.course), command)}
-                if command
-                else set()
-            )
+            in_correct = errors_of(alone(case, case.fixed, self.course), command) if command else None
+            already = {error.message for error in in_correct or ()}
             for broken in [case.broken] if case.broken else self._broken(case, case.fixed, rng):
                 errors = errors_of(alone(case, broken, self.course), command)
                 if errors and errors[0].message not in already:
@@ -89,11 +85,3 @@ class ExampleMaker:
         document, breakers = alone(case, code, self.course), self.breakers[case.language]
         made = (breaker(document, rng) for breaker in rng.choices(list(breakers), list(breakers.values()), k=self.each))
         return [broken for broken in dict.fromkeys(made) if broken and broken != code]
-
-
-def errors_of(document: Document, command: str | None = None) -> list[Diagnostic]:
-    """No errors if the program is past the compiler's limits."""
-    try:
-        return errors_in(process_compiler(document.language, command).check(document, quick=True))
-    except CompilerError:
-        return []
