@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.editor.tools import tool, tool_path
 
 WAIT = 60_000
+ASKS = 4
 SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -73,11 +74,23 @@ class VSCode:
         self.page.locator(".monaco-dialog-box, .notifications-toasts").get_by_role("button", name=button).first.click()
 
     def fixes(self):
-        expect(
-            self.page.locator("[class*=codicon-light-bulb], [class*=lightbulb]").locator("visible=true").first
-        ).to_be_visible()
-        self.page.keyboard.press("Control+.")
-        return self.page.locator(".action-widget .monaco-list-row.action")
+        """The Quick Fix menu's rows, once it is open.
+
+        For half a second after one Quick Fix, VS Code holds back its own next request for the light bulb, and then
+        cancels whichever request is under way. It shows that as "No code actions available", so ask again.
+        """
+        bulb = self.page.locator("[class*=codicon-light-bulb], [class*=lightbulb]")
+        rows = self.page.locator(".action-widget .monaco-list-row.action")
+        refusal = self.page.locator(".monaco-editor-overlaymessage")
+        expect(bulb.locator("visible=true").first).to_be_visible()
+        for _ in range(ASKS):
+            self.page.keyboard.press("Control+.")
+            expect(rows.or_(refusal).first).to_be_visible()
+            if rows.count():
+                break
+            self.page.keyboard.press("Escape")
+            expect(refusal).to_have_count(0)
+        return rows
 
     def saved(self, name):
         self.page.keyboard.press("Control+s")
