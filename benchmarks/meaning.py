@@ -21,6 +21,7 @@ from pathlib import Path
 from unstuck.assistant import Assistant
 from unstuck.course import Course
 from unstuck.history.progsnap.reader import read_log
+from unstuck.parallel import in_parallel
 from unstuck.source.document import Document
 from unstuck.source.text import apply_edits
 from unstuck.source.tokens import words
@@ -28,7 +29,6 @@ from unstuck.training import runs
 from unstuck.training.corpus import Case, Program, read_programs, write_cases
 from unstuck.training.error_classes import ERROR_CLASSES, error_class
 from unstuck.training.mining.attempts import traces_in
-from unstuck.training.workers import in_parallel
 
 Tests = list[dict[str, str]]
 

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import NameOID
 
 from unstuck.errors import UnstuckError
-from unstuck.history.files import private_file
+from unstuck.files import replacing
 
 
 def ensure_certificate(path: Path, host: str) -> None:
@@ -32,7 +32,7 @@ def ensure_certificate(path: Path, host: str) -> None:
         .sign(key, hashes.SHA256())
     )
     pem = serialization.Encoding.PEM
-    with private_file(path) as stream:
+    with replacing(path, private=True) as stream:
         stream.write(key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
         stream.write(certificate.public_bytes(pem))
 

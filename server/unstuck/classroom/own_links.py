@@ -5,7 +5,7 @@ from unstuck.classroom.database import Database
 from unstuck.classroom.names import one_line
 from unstuck.classroom.site import server_folder
 from unstuck.classroom.staff import invite, staff_for, staff_link
-from unstuck.history.files import private_file
+from unstuck.files import replacing
 
 
 def create_own_class(
@@ -13,7 +13,7 @@ def create_own_class(
 ) -> str:
     instructor = one_line(instructor, "The instructor's name")
     class_id = create_class(db, name, retention_days)
-    with private_file(server_folder() / f"{class_id}.token") as stream:
+    with replacing(server_folder() / f"{class_id}.token", private=True) as stream:
         stream.write(invite(db, class_id, instructor, "instructor").encode())
     return class_id
 

@@ -53,8 +53,7 @@ def process(paths: Sequence[Path], request: Request, jobs: int | None) -> Iterat
     most = min(jobs or min(_MAX_PROCESSES, len(paths) // _FILES_PER_PROCESS), len(paths))
     if most <= 1:
         return map(partial(_one, request), paths)
-    from unstuck.training.runs import core_count
-    from unstuck.training.workers import in_parallel
+    from unstuck.parallel import core_count, in_parallel
 
     return in_parallel(partial(_one, request), paths, most if jobs else min(most, core_count()))
 

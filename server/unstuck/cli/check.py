@@ -3,6 +3,7 @@
 import typer
 
 from unstuck.cli import options
+from unstuck.wording import count
 
 
 def check(
@@ -20,7 +21,7 @@ def check(
     """
     from unstuck.cli import batch
     from unstuck.cli.files import find_sources
-    from unstuck.cli.printing import count, print_json, print_problems, problems_json, say
+    from unstuck.cli.printing import print_json, print_problems, problems_json, say
 
     request = batch.Request(False, encoding, help_level.level, options.compilers(cc, javac))
     results = []

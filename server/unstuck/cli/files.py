@@ -1,9 +1,6 @@
 """Source files named on the command line: finding them, reading them, and writing them back whole."""
 
-import contextlib
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +8,7 @@ from pathlib import Path
 from unstuck.compilers.process import SIZE_LIMIT
 from unstuck.course import HelpLevel, find_course, lower_help
 from unstuck.errors import UnstuckError
+from unstuck.files import replacing
 from unstuck.history.membership import help_cap
 from unstuck.languages import LANGUAGES, language_for
 from unstuck.source.document import Document
@@ -93,25 +91,10 @@ def write_source(source: SourceFile, text: str) -> None:
             raise UnstuckError("It changed while it was being fixed, so it was left as it is.")
         if not os.access(target, os.W_OK):
             raise UnstuckError("It is read-only, so it was left as it is.")
-        _replace(target, data)
+        with replacing(target) as stream:
+            stream.write(data)
     except (OSError, UnicodeEncodeError) as error:
         raise UnstuckError(f"It could not be written, and is unchanged: {error}") from error
-
-
-def _replace(target: Path, data: bytes) -> None:
-    handle, temporary = tempfile.mkstemp(prefix=".unstuck-", dir=target.parent)
-    try:
-        with open(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(handle)
-        with contextlib.suppress(PermissionError):
-            if hasattr(os, "chown"):
-                os.chown(temporary, target.stat().st_uid, target.stat().st_gid)
-        shutil.copymode(target, temporary)
-        os.replace(temporary, target)
-    finally:
-        Path(temporary).unlink(missing_ok=True)
 
 
 def _sources_below(folder: Path) -> Iterator[Path]:

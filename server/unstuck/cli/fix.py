@@ -8,6 +8,7 @@ import typer
 
 from unstuck.cli import options
 from unstuck.errors import UnstuckError
+from unstuck.wording import count
 
 if TYPE_CHECKING:
     from unstuck.cli.batch import Result
@@ -28,7 +29,7 @@ def fix(
     """
     from unstuck.cli import batch
     from unstuck.cli.files import find_sources
-    from unstuck.cli.printing import count, print_json, say
+    from unstuck.cli.printing import print_json, say
 
     request = batch.Request(True, encoding, "fix", options.compilers(cc, javac))
     results = []

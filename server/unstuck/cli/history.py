@@ -11,8 +11,8 @@ import typer
 
 from unstuck.cli.classroom import DatabaseOption, open_database
 from unstuck.errors import UnstuckError
+from unstuck.files import replacing
 from unstuck.history import account, joining, journal
-from unstuck.history.files import private_file
 from unstuck.history.snapshot import Snapshot
 from unstuck.history.status import label, read_status
 from unstuck.history.store import Store
@@ -55,7 +55,7 @@ def restore(file: Path, version: VersionId) -> None:
     store = Store()
     text = journal.find(store, version).code or ""
     if not file.exists():
-        with private_file(file) as stream:
+        with replacing(file, private=True) as stream:
             stream.write(text.encode())
     else:
         source = read_source(file, "utf-8")
@@ -187,7 +187,7 @@ def export(
     from unstuck.classroom.export import Selection, export_class
 
     db = open_database(database)
-    with private_file(out) as stream:
+    with replacing(out, private=True) as stream:
         done = export_class(db, find_class(db, class_name).id, stream, Selection(lesson, problem, everyone, names))
         _spare(out, done.snapshots)
     typer.echo(f"Wrote {out} (students: {done.students:,}, snapshots: {done.snapshots:,}).")

@@ -28,10 +28,6 @@ def say(text: str, colour: str | None = None, *, bold: bool = False, err: bool =
     typer.secho(_CONTROL.sub("\N{REPLACEMENT CHARACTER}", text), fg=colour, bold=bold or None, err=err, nl=nl)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def print_problems(path: Path, text: str, problems: Mapping[int, Problem], *, err: bool = False) -> None:
     lines = Lines(text)
     for problem in sorted(problems.values(), key=lambda problem: problem.diagnostic.start):

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from unstuck.errors import UnstuckError
+from unstuck.files import replacing
 
 
 def report(
@@ -26,9 +27,11 @@ def report(
     _check_targets(log, [out] if data is None else [out, data])
     snapshots = choose(read_log(log).snapshots, problem, lesson, set(student or ()))
     made = Report(log.resolve().name, snapshots, with_data=data is not None)
-    _write(out, made.page())
+    with replacing(out) as stream:
+        stream.write(made.page().encode(errors="replace"))
     if data is not None:
-        _write(data, json.dumps(made.data()))
+        with replacing(data) as stream:
+            stream.write(json.dumps(made.data()).encode())
 
     works = [picture.work for picture in made.pictures.values()]
     students = {name for work in works for name in work.students}
@@ -47,10 +50,3 @@ def _check_targets(log: Path, targets: list[Path]) -> None:
         if target.is_dir() or not target.resolve().parent.is_dir():
             raise UnstuckError(f"cannot write {target}: name a file in a folder that exists.")
         taken.add(target.resolve())
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8", errors="replace", newline="")
-    except OSError as error:
-        raise UnstuckError(f"cannot write {path}: {error.strerror}") from error

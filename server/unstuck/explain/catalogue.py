@@ -203,7 +203,3 @@ def unknown_kind(words: str) -> str:
 def article(type_name: str) -> str:
     """A type as it reads in a sentence: an `int`, a `String`."""
     return f"{'an' if type_name[:1].lower() in 'aeiou' else 'a'} `{type_name}`"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"

@@ -7,6 +7,7 @@ from unstuck.history import journal
 from unstuck.history.membership import Membership, own_memberships
 from unstuck.history.snapshot import Snapshot
 from unstuck.history.store import Store
+from unstuck.wording import count
 
 _REASONS = {
     "open": "opened",
@@ -35,7 +36,7 @@ class Status:
             "Recording is paused."
             if self.totals.paused
             else "Unstuck keeps your C and Java code, its errors and how its runs end, whenever you pause in typing.",
-            f"This machine holds {_count(self.totals.snapshots, 'snapshot')} of {_count(self.totals.files, 'file')}.",
+            f"This machine holds {count(self.totals.snapshots, 'snapshot')} of {count(self.totals.files, 'file')}.",
             *map(self._describe, self.classes),
         ]
         if not any(membership.current for membership in self.classes):
@@ -68,11 +69,7 @@ def label(snapshot: Snapshot) -> str:
     if snapshot.run:
         notes.append(snapshot.run_detail or _RUNS[snapshot.run])
     if snapshot.compiled is not None:
-        notes.append("compiles" if snapshot.compiled else _count(len(snapshot.errors), "error"))
+        notes.append("compiles" if snapshot.compiled else count(len(snapshot.errors), "error"))
     if snapshot.fix == "taken":
         notes.append("quick fix taken")
     return f"{datetime.fromtimestamp(snapshot.time or 0):%Y-%m-%d %H:%M:%S}  {', '.join(notes)}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

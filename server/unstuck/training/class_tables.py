@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from unstuck.course import Course
+from unstuck.parallel import in_parallel
 from unstuck.source.document import Document
 from unstuck.training.corpus import Case
 from unstuck.training.error_classes import ERROR_CLASSES, error_class
 from unstuck.training.runs import track
-from unstuck.training.workers import first_error, in_parallel
+from unstuck.training.workers import first_error
 
 
 def count_classes(cases: Sequence[Case], course: Course, processes: int | None = None) -> Counter[str]:

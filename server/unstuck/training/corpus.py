@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from unstuck.errors import UnstuckError
-from unstuck.training.runs import replacing
+from unstuck.files import replacing
 
 MAX_ROW_CHARACTERS = 4_000_000
 

@@ -5,20 +5,19 @@ torch is imported where it is used, because mining needs none.
 
 import hashlib
 import json
-import os
 import pickle
 import random
-import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from unstuck.errors import UnstuckError
+from unstuck.files import replacing
 
 if TYPE_CHECKING:
     import torch
@@ -52,11 +51,6 @@ def choose_device(name: str = "auto") -> "torch.device":
     return device
 
 
-def core_count() -> int:
-    """The cores that this process may use, which in a container can be fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def fingerprint(*parts: object) -> str:
     """A digest of a run's settings and data, each by its `repr`. Lists are taken item by item."""
     digest = hashlib.sha256()
@@ -65,22 +59,6 @@ def fingerprint(*parts: object) -> str:
             digest.update(repr(item).encode() + b"\0")
         digest.update(b"\1")
     return digest.hexdigest()[:32]
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole."""
-    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("wb") as file:
-                yield file
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise UnstuckError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
 def save_checkpoint(path: Path, key: str, state: dict[str, Any]) -> None:

@@ -12,6 +12,7 @@ from unstuck.views.arrays import Ints, Singles
 from unstuck.views.distances import Estimator, levenshtein
 from unstuck.views.flow import Flow
 from unstuck.views.work import Work
+from unstuck.wording import count
 
 _EACH = 3  # statements under one heading
 
@@ -47,7 +48,7 @@ def main_routes(work: Work, flow: Flow) -> list[Finding]:
             for node in set(route) - {end}:
                 places[node].append(route.index(node) / len(route))
         way = sorted((n for n in places if len(places[n]) > len(students) / 2), key=lambda n: mean(places[n]))
-        text = f"{_count(len(students), 'student')} got to {flow.nodes[end].name}"
+        text = f"{count(len(students), 'student')} got to {flow.nodes[end].name}"
         if way:
             text += f"{', most' if len(students) > 1 else ''} by {' → '.join(flow.nodes[n].name for n in way)}"
         elif len(students) > 1:
@@ -69,12 +70,12 @@ def lost_time(work: Work, flow: Flow) -> list[Finding]:
         here = node_of == node
         each = np.bincount(work.student_of[here], cost[here])
         last = sorted(work.last_of_each(here & (cost > 0)), key=lambda n: -each[work.student_of[n]])
-        name, students = flow.nodes[node].name, _count(len(last), "student")
+        name, students = flow.nodes[node].name, count(len(last), "student")
         if timed:
             typical = _duration(median(each[each > 0].tolist()))
             text = f"{name} took {totals[node] / totals.sum():.0%} of all time, typically {typical} each for {students}"
         else:
-            text = f"{name} took {_count(int(totals[node]), 'failed attempt')} by {students}"
+            text = f"{name} took {count(int(totals[node]), 'failed attempt')} by {students}"
         found.append(Finding(text, last, [node]))
     return found
 
@@ -93,12 +94,12 @@ def common_errors(work: Work, flow: Flow) -> list[Finding]:
             before = errors if snapshot.compiled is not None else before
     ranked = sorted(met.items(), key=lambda entry: (-len(entry[1]), entry[0]))[:_EACH]
     if ranked:
-        return [Finding(f"{_count(len(who), 'student')}: {error}", list(who.values())) for error, who in ranked]
+        return [Finding(f"{count(len(who), 'student')}: {error}", list(who.values())) for error, who in ranked]
 
     node_of = np.array(flow.node_of)
     found = []
     for node, failures in Counter(node_of[work.failed].tolist()).most_common(_EACH):
-        runs = _count(int((node_of[work.failed | work.passed] == node).sum()), "run")
+        runs = count(int((node_of[work.failed | work.passed] == node).sum()), "run")
         last = work.last_of_each(work.failed & (node_of == node))
         found.append(Finding(f"{failures} of {runs} failed in {flow.nodes[node].name}", last, [node]))
     return found
@@ -159,10 +160,6 @@ def far_from_everyone(work: Work, sketches: Singles) -> list[Finding]:
         )
         for student in far[:_EACH]
     ]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _duration(seconds: float) -> str:

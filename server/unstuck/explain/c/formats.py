@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from unstuck.explain.c.types import AKA
-from unstuck.explain.catalogue import Advice, Mistakes, Site, article, count, message
+from unstuck.explain.catalogue import Advice, Mistakes, Site, article, message
 from unstuck.explain.code import Code
 from unstuck.explain.problem import Suggestion
 from unstuck.source.text import Edit
+from unstuck.wording import count
 
 mistake = Mistakes()
 _FORMAT_POSITION = {"printf": 0, "scanf": 0, "fprintf": 1, "fscanf": 1, "sprintf": 1, "sscanf": 1, "snprintf": 2}

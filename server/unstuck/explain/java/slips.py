@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from unstuck.explain.catalogue import article, count
+from unstuck.explain.catalogue import article
 from unstuck.explain.code import Code
 from unstuck.explain.problem import Suggestion
 from unstuck.explain.shared.slips import Slip
 from unstuck.explain.shared.types import node_between, type_of
 from unstuck.source.text import Edit
+from unstuck.wording import count
 
 _CONVERSION = re.compile(r"%(\d+\$|<)?([-#+ 0,(]*\d*)(\.\d+)?(ll?[dfu]|[tT].|.?)", re.S)
 _WHOLE = ("int", "long", "short", "byte", "Integer", "Long", "Short", "Byte")

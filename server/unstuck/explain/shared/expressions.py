@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 
-from unstuck.explain.catalogue import ANY, SYNTAX, Advice, Mistakes, Site, count
+from unstuck.explain.catalogue import ANY, SYNTAX, Advice, Mistakes, Site
 from unstuck.explain.code import ASSIGNMENTS, COMPARISONS, CONTROL, OPERATORS, PRIMITIVES, Code
+from unstuck.wording import count
 
 mistake = Mistakes()
 _MEANT = {"=>": ">=", "=<": "<=", "<>": "!=", "!==": "!=", "===": "==", "%%": "%", "><": "!=", "!<": ">=", "!>": "<="}

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from unstuck.history.files import private_file
+from unstuck.files import replacing
 from unstuck.history.progsnap.bundle import MAIN_TABLE, METADATA
 from unstuck.history.progsnap.dialect import EXPORT_PROPERTY, EXPORT_VERSION, TOOL
 from unstuck.history.progsnap.messages import format_location, format_repair
@@ -55,7 +55,7 @@ def write_log(
     clock: str = "Server",
 ) -> int:
     """Write the zip whole or not at all, and count its snapshots. `clock` is "Client" for the student's own."""
-    with private_file(path) as stream:
+    with replacing(path, private=True) as stream:
         return write_zip(stream, snapshots, metadata, extra_columns, clock)
 
 

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unstuck.errors import UnstuckError
+from unstuck.files import replacing
 from unstuck.struggle.calibration import Calibration
 from unstuck.struggle.model import Model
 from unstuck.training.fix_time.cases import FOLDS, Cases, Timeline, fold_of, medians_of, replay
 from unstuck.training.fix_time.metrics import measures, reliability, resampled_aucs, roc_auc
 from unstuck.training.fix_time.scoring import encoder_for, score
-from unstuck.training.runs import replacing
 
 _FEWEST_STUDENTS = 5  # and
 _FEWEST_ERRORS = 50  # held out, for a verdict on which of two models is better

@@ -9,10 +9,11 @@ from unstuck.course import course_of_command
 from unstuck.history.progsnap.bare_methods import whole_program
 from unstuck.history.snapshot import Message, Snapshot
 from unstuck.languages import LANGUAGES
+from unstuck.parallel import in_parallel
 from unstuck.source.document import Document
 from unstuck.struggle.paper_errors import PAPER_KINDS
 from unstuck.training.runs import track
-from unstuck.training.workers import in_parallel, process_compiler
+from unstuck.training.workers import process_compiler
 
 
 class _Job(NamedTuple):

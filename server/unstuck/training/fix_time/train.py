@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
+from unstuck.files import replacing
 from unstuck.struggle.calibration import Calibration
 from unstuck.struggle.model import NETWORK_FILE, SETTINGS_FILE, Model, name_digest
 from unstuck.struggle.watch import observation
@@ -15,7 +16,6 @@ from unstuck.training.fix_time.fitting import PARTS, Recipe, fit, predict, split
 from unstuck.training.fix_time.inputs import embedded
 from unstuck.training.fix_time.network import to_onnx
 from unstuck.training.fix_time.trees import Trees
-from unstuck.training.runs import replacing
 
 if TYPE_CHECKING:
     from unstuck.training.fix_time.encoder import Encoder

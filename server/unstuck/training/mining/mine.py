@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 
 from unstuck.course import Course
+from unstuck.parallel import core_count, in_parallel
 from unstuck.source.document import Document
 from unstuck.training import runs
 from unstuck.training.corpus import Case, Program
@@ -13,7 +14,7 @@ from unstuck.training.mining.attempts import Trace
 from unstuck.training.mining.differences import strip_comments
 from unstuck.training.mining.filters import Rejection, objection_to_edit
 from unstuck.training.mining.strategies import STRATEGIES, Find
-from unstuck.training.workers import error_messages, in_parallel
+from unstuck.training.workers import error_messages
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Compiles:
         keys = [runs.fingerprint(it.text, it.language, it.course.c_flags, it.course.java_flags) for it in documents]
         new = {key: it for key, it in zip(keys, documents, strict=True) if key not in self._journal.done}
         if new:
-            found = in_parallel(error_messages, new.values(), min(len(new), self._processes or runs.core_count()))
+            found = in_parallel(error_messages, new.values(), min(len(new), self._processes or core_count()))
             for key, errors in zip(new, runs.track(found, title, len(new)), strict=True):
                 self._journal.record(key, errors)
         return [self._journal.done[key] for key in keys]

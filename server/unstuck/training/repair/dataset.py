@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from unstuck.errors import UnstuckError
+from unstuck.parallel import core_count, in_parallel
 from unstuck.repair.acnpr import script
 from unstuck.repair.acnpr.features import SPECIAL, Input, Vocabulary, encode, message_words
 from unstuck.repair.splice import Splice, splices_between
@@ -17,8 +18,7 @@ from unstuck.source.text import Edit, apply_edits, shift
 from unstuck.source.tokens import KEYWORDS, opened, words
 from unstuck.training.repair import perturb
 from unstuck.training.repair.examples import Example
-from unstuck.training.runs import core_count, track
-from unstuck.training.workers import in_parallel
+from unstuck.training.runs import track
 
 Arrays = dict[str, Any]
 _CHUNK = 500

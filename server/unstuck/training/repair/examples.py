@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from unstuck.course import Course
 from unstuck.errors import UnstuckError
+from unstuck.files import replacing
 from unstuck.source.document import Document
 from unstuck.source.text import Edit, minimal_edits
 from unstuck.training.corpus import Case
 from unstuck.training.repair.workers import alone
-from unstuck.training.runs import replacing
 from unstuck.training.workers import errors_of
 
 FORMAT = 1

@@ -12,6 +12,7 @@ import onnx
 import torch
 from torch import nn
 
+from unstuck.files import replacing
 from unstuck.repair import model_folder
 from unstuck.repair.acnpr.features import Vocabulary, encode
 from unstuck.repair.acnpr.runtime import encoder_feed
@@ -24,7 +25,7 @@ WEIGHTS = "weights.pt"
 
 def update_manifest(folder: Path, **entries: object) -> None:
     known = model_folder.read_manifest(folder) if (folder / model_folder.MANIFEST).exists() else {}
-    with runs.replacing(folder / model_folder.MANIFEST) as file:
+    with replacing(folder / model_folder.MANIFEST) as file:
         file.write(json.dumps({"format": model_folder.FORMAT, **known, **entries}).encode() + b"\n")
 
 
@@ -40,7 +41,7 @@ def save_network(folder: Path, model: Acnpr, vocabulary: Vocabulary) -> None:
     weights = dict(model.state_dict())
     scales = {name: w.abs().amax(-1, keepdim=True).clamp(min=1e-8) / 127 for name, w in weights.items() if w.dim() > 1}
     weights |= {name: (weights[name] / scale).round().to(torch.int8) for name, scale in scales.items()}
-    with runs.replacing(folder / WEIGHTS) as file:
+    with replacing(folder / WEIGHTS) as file:
         torch.save({"format": model_folder.FORMAT, "weights": weights, "scales": scales}, file)
     update_manifest(folder, sizes=asdict(model.sizes), vocabulary=vocabulary.words)
     export_network(folder, model, vocabulary)
@@ -102,5 +103,5 @@ def write_onnx(
                 )
             finally:
                 logging.disable(logging.NOTSET)
-        with runs.replacing(path) as file:
+        with replacing(path) as file:
             file.write(exported.read_bytes())

@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from unstuck.assistant import Assistant
 from unstuck.course import Course
+from unstuck.parallel import core_count, in_parallel
 from unstuck.source.document import Document
 from unstuck.training.corpus import Case
-from unstuck.training.runs import Journal, core_count, fingerprint, track
-from unstuck.training.workers import in_parallel
+from unstuck.training.runs import Journal, fingerprint, track
 
 Row = TypeVar("Row")
 _CHUNK = 10

@@ -11,13 +11,13 @@ from pathlib import Path
 from unstuck.course import Course
 from unstuck.errors import UnstuckError
 from unstuck.languages import language_for
+from unstuck.parallel import in_parallel
 from unstuck.source.document import Document
 from unstuck.training import runs
 from unstuck.training.corpus import Case, Program
 from unstuck.training.simulator.critic import Trial, judge
 from unstuck.training.simulator.lines import read_source
 from unstuck.training.simulator.simulator import Simulator
-from unstuck.training.workers import in_parallel
 
 PROGRAMS_PER_BATCH = {"cpu": 32, "gpu": 192}
 SPARE_DRAWS = 4

@@ -8,8 +8,9 @@ from pathlib import Path
 import torch
 
 from unstuck.errors import UnstuckError
+from unstuck.files import replacing
 from unstuck.source.text import Edit
-from unstuck.training.runs import load_tensors, replacing
+from unstuck.training.runs import load_tensors
 from unstuck.training.simulator.lines import Source
 from unstuck.training.simulator.model import Rookie, padded
 from unstuck.training.simulator.scripts import Script, script_edits
