@@ -39,6 +39,7 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
     raiseHand: () => classes.raiseHand(server),
     lowerHand: () => server.execute("unstuck.class.lowerHand", here()),
     setPlace: () => classes.setPlace(server),
+    setResearch: () => server.execute("unstuck.class.research", here()),
     copyPersonalLink: () => classes.copyPersonalLink(server),
     leave: () => classes.leave(server),
     signOut: () => classes.signOut(server, status.classes.length > 0),

@@ -130,6 +130,11 @@ def test_a_lab_from_joining_to_erasing(editor, lab):
     editor.click("No")
     editor.expect("status", "CS1")
     assert lab.students() == [("Ada", "B4")]
+    editor.command("Unstuck: Change My Answer on Research")
+    editor.expect("notice", "used for research")
+    editor.picture("research")
+    editor.click("Yes")
+    editor.expect("notice", "now for teaching and research")
 
     editor.command("Tasks: Run Task")
     editor.pick("try it", "try it")

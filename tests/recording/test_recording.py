@@ -131,6 +131,18 @@ def test_the_checked_fix_and_a_raised_hand_reach_the_staff(lab, tmp_path):
             editor.execute("unstuck.class.lowerHand")
 
 
+def test_the_answer_on_research_can_be_changed_even_after_leaving(lab, tmp_path):
+    with Student() as editor:
+        uri = editor.open(tmp_path / "a.c", BROKEN)
+        editor.execute("unstuck.class.join", link=lab.link, name="Ada", uri=uri, agreed=True)
+        editor.execute("unstuck.class.leave")
+        for answers, allowed in [((), False), (("Yes",), True), ((), True), (("No",), False)]:
+            editor.answers = answers
+            editor.execute("unstuck.class.research", uri=uri)
+            assert [one.research for one in roster(lab.db, lab.id)] == [allowed]
+        editor.wait(lambda message: "now for teaching only" in json.dumps(message))
+
+
 def test_a_file_in_a_folder_enrols_nobody(lab, tmp_path):
     (tmp_path / "unstuck.toml").write_text(f'class = "{lab.link}"\n')
     with Student({"link": lab.link, "agreed": True}) as editor:

@@ -44,7 +44,10 @@ def change_details(
             "WHERE student_id = ?",
             (name and " ".join(name.split()), research, membership.student_id),
         )
-    return f"Your details in {membership.class_name} have been changed."
+    changed = f"Your details in {membership.class_name} have been changed."
+    if research is None:
+        return changed
+    return f"{changed} Your snapshots are now for {'teaching and research' if research else 'teaching only'}."
 
 
 def leave(store: Store, membership: Membership) -> str:

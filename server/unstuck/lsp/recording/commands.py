@@ -71,6 +71,7 @@ class Commands:
             "class.join": self.join,
             "class.personalLink": self.personal_link,
             "class.update": self.update,
+            "class.research": self.research,
             "class.leave": self.leave,
             "class.signOut": self.sign_out,
             "class.raiseHand": self.raise_hand,
@@ -105,7 +106,7 @@ class Commands:
         if not agreed:
             return {"joined": False, "personalLink": None}
         if research is None:
-            research = await self._editor.choose(joining.RESEARCH_QUESTION, ["No", "Yes"]) == "Yes"
+            research = bool(await self._allows_research())
         await self._recorded(Recorder.flush)
         joined = await asyncio.to_thread(joining.join, self._store, invitation, name, arguments.place, research)
         await self._done(joining.welcome(joined))
@@ -119,6 +120,13 @@ class Commands:
         membership = await self._class(arguments, or_left=True)
         details = arguments.name, arguments.place, arguments.research
         return await self._done(await asyncio.to_thread(account.change_details, self._store, membership, *details))
+
+    async def research(self, arguments: Arguments) -> object:
+        """Ask again. A question that is dismissed changes nothing."""
+        await self._class(arguments, or_left=True)
+        if (research := await self._allows_research()) is None:
+            return await self.status(Arguments())
+        return await self.update(Arguments(uri=arguments.uri, research=research))
 
     async def leave(self, arguments: Arguments) -> object:
         return await self._done(await asyncio.to_thread(account.leave, self._store, await self._class(arguments)))
@@ -193,6 +201,10 @@ class Commands:
         self._scribe.new_person()
         await self._recorded(lambda *_: None)
         return await self._done(await asyncio.to_thread(account.erase, self._store))
+
+    async def _allows_research(self) -> bool | None:
+        answer = await self._editor.choose(joining.RESEARCH_QUESTION, ["No", "Yes"])
+        return None if answer is None else answer == "Yes"
 
     async def _recorded(self, work: Callable[[Recorder, float], T]) -> T:
         return await asyncio.wrap_future(self._scribe.call(work))
