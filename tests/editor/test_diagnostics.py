@@ -91,6 +91,20 @@ def test_siblings_that_change_together_each_see_the_others_new_text(client, tmp_
         assert client.diagnostics(uri, until=lambda found: not found) == []
 
 
+@pytest.mark.parametrize(
+    ("user", "used"),
+    [
+        (("A.java", "class A { B b; }\n"), ("B.java", "class B {}\n")),
+        (("a.c", '#include "sizes.h"\nint main(void) { return SIZE; }\n'), ("sizes.h", "#define SIZE 0\n")),
+    ],
+)
+def test_a_new_file_is_noticed_when_it_is_opened_even_if_the_editor_watches_no_files(client, tmp_path, user, used):
+    uri = client.open(tmp_path / user[0], user[1])
+    assert client.errors(uri)
+    client.open(tmp_path / used[0], used[1])
+    assert client.diagnostics(uri, until=lambda found: not found) == []
+
+
 def test_a_header_that_changes_on_disk_is_noticed(client, tmp_path):
     header = tmp_path / "sizes.h"
     header.write_text("")

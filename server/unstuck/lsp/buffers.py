@@ -18,6 +18,9 @@ from unstuck.languages import LANGUAGES, language_for
 from unstuck.lsp.positions import Positions
 from unstuck.source.text import Edit, apply_edits
 
+_FILE_CLOCK_STEP = 2.0
+"""Seconds, on the coarsest file systems."""
+
 
 @dataclass(frozen=True)
 class Buffer:
@@ -47,6 +50,14 @@ class Buffer:
             return self.path.read_bytes().decode("utf-8-sig", "replace") == self.text
         except OSError:
             return False
+
+    def written_since(self, moment: float) -> bool:
+        """Whether its file may have been changed, copied or moved here after that time."""
+        try:
+            found = self.path.stat() if self.path else None
+        except OSError:
+            return False
+        return found is not None and max(found.st_mtime, found.st_ctime) > moment - _FILE_CLOCK_STEP
 
     def may_use(self, other: Buffer) -> bool:
         """Whether an edit of the other file could change this one's errors."""

@@ -8,7 +8,9 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import logging
+import math
 import threading
+import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -53,6 +55,7 @@ class _Job:
     analysis: Analysis
     news: bool
     """Whether its siblings have yet to be checked against this text."""
+    began: float = field(default_factory=time.time)
     analysed: asyncio.Event = field(default_factory=asyncio.Event)
     hurry: asyncio.Event = field(default_factory=asyncio.Event)
     cancel: threading.Event = field(default_factory=threading.Event)
@@ -90,7 +93,7 @@ class Scheduler:
 
     def update(self, buffer: Buffer, typed_line: int | None = None) -> Document:
         """Take a buffer that was just opened or changed. Only a keystroke waits for its check."""
-        job = self._replace(buffer, news=buffer.uri in self._jobs or not buffer.is_saved())
+        job = self._replace(buffer, news=buffer.uri in self._jobs or not self._seen_on_disk(buffer))
         job.task = asyncio.create_task(self._follow(job, typed_line))
         return job.analysis.document
 
@@ -183,6 +186,11 @@ class Scheduler:
     def _job_of(self, analysis: Analysis) -> _Job | None:
         job = self._jobs.get(analysis.buffer.uri)
         return job if job and job.analysis.document is analysis.document else None
+
+    def _seen_on_disk(self, buffer: Buffer) -> bool:
+        """Whether the open files were checked against this text already. Not every editor reports new files."""
+        earliest = min((job.began for job in self._jobs.values()), default=math.inf)
+        return buffer.is_saved() and not buffer.written_since(earliest)
 
     def _replace(self, buffer: Buffer, news: bool) -> _Job:
         if buffer.uri in self._jobs:
