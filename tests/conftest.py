@@ -1,4 +1,9 @@
+import os
+
 import pytest
+
+# On a busy machine torch's threads spin while they wait for each other, and a small training run takes minutes.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -12,13 +17,3 @@ def _session_home(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("UNSTUCK_HOME", str(tmp_path_factory.mktemp("home")))
-
-
-@pytest.fixture(scope="module")
-def one_thread():
-    import torch
-
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
