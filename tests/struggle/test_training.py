@@ -61,9 +61,6 @@ def lesson(students=40):
     return timeline(snapshots)
 
 
-pytestmark = pytest.mark.usefixtures("one_thread")
-
-
 @pytest.fixture(scope="module")
 def encoder_folder(tmp_path_factory):
     """CodeBERT's architecture, tiny and with random weights."""
@@ -88,6 +85,19 @@ def paper_model(encoder_folder):
 def unstuck(*arguments):
     app = build({words: target for words, target in COMMANDS.items() if words.endswith(("fix-time", "-model"))})
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+
+def test_a_fix_is_graded_by_how_far_it_is_from_the_median_and_weighs_less_in_a_crowd():
+    errors = tuple(Message(f"error {kind}", kind=kind) for kind in "abcd")
+    steps = [(0, errors), (30, errors[1:]), (60, errors[2:]), (120, errors[3:])]
+    snapshots = [
+        Snapshot(str(at), "ada", "sum", reason="compile", time=at, compiled=False, errors=left) for at, left in steps
+    ]
+    cases = replay(timeline(snapshots, "wall"), minute := Calibration(typical=60))
+    assert cases.grades(minute, "wall")[:4] == pytest.approx([0.2, 0.5, 0.8, 0.8])
+    assert np.isnan(cases.grades(minute, "wall")[-1])  # the log ends before anyone can tell
+    assert cases.grades(minute, "attempts")[:4].tolist() == [0, 0, 1, 1]
+    assert cases.weights()[[0, -1]].tolist() == [0.5, 1]
 
 
 def test_the_network_has_the_papers_sizes():
@@ -226,7 +236,7 @@ def test_a_class_installs_only_a_better_model_and_scores_with_it(paper_model, tm
 
 def test_exported_trees_score_as_scikit_learn_does():
     features = np.random.default_rng(0).normal(size=(300, 5, 3)).astype(np.float32)
-    trees = Trees(features, (features[:, 4, 1] > features[:, 0, 2]).astype(np.float32))
+    trees = Trees(features, (features[:, 4, 1] > features[:, 0, 2]).astype(np.float32), np.ones(len(features)))
     assert Model(trees.to_onnx(), {}).scores(features) == pytest.approx(trees.log_odds(features), abs=1e-4)
 
 

@@ -1,6 +1,7 @@
 """A log replayed through the editor's own episode and feature code: one case each time that an error is reported."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -90,6 +91,22 @@ class Cases:
             for case in self.cases
         )
         return np.array([np.nan if label is None else label for label in labels], np.float32)
+
+    def grades(self, calibration: Calibration, clock: Clock) -> NDArray[np.float32]:
+        """The labels by degrees: a fix that takes about the median could have gone either way, and gets about 1/2.
+
+        Counted in attempts, most fixes take exactly the median, so there the labels stay as they are.
+        """
+        labels = self.labels(calibration)
+        if clock == "attempts":
+            return labels
+        medians = np.array([case.remaining / calibration.median(case.episode.kind) for case in self.cases], np.float32)
+        return np.where(np.isnan(labels), labels, medians**2 / (1 + medians**2))
+
+    def weights(self) -> NDArray[np.float64]:
+        """The errors of one compile mostly end together, so ten of them say less than ten compiles would."""
+        together = Counter(id(case.snapshots[-1]) for case in self.cases)
+        return np.array([together[id(case.snapshots[-1])] ** -0.5 for case in self.cases])
 
 
 def timeline(

@@ -70,8 +70,10 @@ def compare(log: Timeline, encoder: Embed | None, recipe: Recipe) -> dict[str, A
                 chances[name][test] = expit(predict(network, inputs, test))
                 if name == main:
                     attributions.append(_gradients(network, inputs.take(test[:_ATTRIBUTED])))
+            grades = np.where(np.isnan(taught), taught, cases.grades(medians, log.clock))
             for name, part in _TREES.items():
-                chances[name][test] = expit(Trees(windows[part], taught, recipe.seed).log_odds(windows[part][test]))
+                trees = Trees(windows[part], grades, cases.weights(), recipe.seed)
+                chances[name][test] = expit(trees.log_odds(windows[part][test]))
             advance()
 
     known = ~np.isnan(labels)

@@ -42,13 +42,18 @@ def train(logs: Sequence[Timeline], encoder: "Encoder | None", recipe: Recipe) -
         # come to mean "fast".
         shares = [(own == 1).sum() / max((own >= 0).sum(), 1) for own in by_log]
         weights = np.concatenate(
-            [np.where(own == 1, 1 - share, share) for own, share in zip(by_log, shares, strict=True)]
+            [
+                np.where(own == 1, 1 - share, share) * replayed.weights()
+                for own, share, replayed in zip(by_log, shares, replays, strict=True)
+            ]
+        )
+        grades = np.concatenate(
+            [replayed.grades(found, log.clock) for log, replayed, found in zip(logs, replays, medians, strict=True)]
         )
         for aside in (parts == part for part in range(PARTS)):
-            unseen[aside] = Trees(windows[~aside], labels[~aside], recipe.seed, weights[~aside]).log_odds(
-                windows[aside]
-            )
-        exported = Trees(windows, labels, recipe.seed, weights).to_onnx()
+            trees = Trees(windows[~aside], grades[~aside], weights[~aside], recipe.seed)
+            unseen[aside] = trees.log_odds(windows[aside])
+        exported = Trees(windows, grades, weights, recipe.seed).to_onnx()
 
     calibrations: dict[str, Calibration] = {}
     start = 0

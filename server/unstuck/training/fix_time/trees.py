@@ -6,23 +6,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper
-from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.ensemble import GradientBoostingRegressor
 
 _ROWS_FOR_A_TREE = 20_000
+_LOG_ODDS_SLOPE = 4  # at a chance of 1/2, near which nearly all forecasts lie
 
 
 class Trees:
     def __init__(
-        self,
-        features: NDArray[np.float32],
-        labels: NDArray[np.float32],
-        seed: int = 0,
-        weights: NDArray[Any] | None = None,
+        self, features: NDArray[np.float32], grades: NDArray[np.float32], weights: NDArray[Any], seed: int = 0
     ) -> None:
-        """Learns from the cases whose label is not NaN."""
-        known = ~np.isnan(labels)
+        """Learns from the cases whose grade, from 0 for fast to 1 for slow, is not NaN."""
+        known = ~np.isnan(grades)
         self._shape = features.shape[1:]
-        self._trees = GradientBoostingClassifier(
+        self._trees = GradientBoostingRegressor(
             learning_rate=0.025,
             n_estimators=200,
             max_depth=5,
@@ -31,10 +28,10 @@ class Trees:
             subsample=min(0.5, _ROWS_FOR_A_TREE / known.sum()),
             init="zero",
             random_state=seed,
-        ).fit(_flat(features[known]), labels[known], None if weights is None else weights[known])
+        ).fit(_flat(features[known]), _LOG_ODDS_SLOPE * (grades[known] - 0.5), weights[known])
 
     def log_odds(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
-        return np.asarray(self._trees.decision_function(_flat(features)) if len(features) else [], np.float32)
+        return np.asarray(self._trees.predict(_flat(features)) if len(features) else [], np.float32)
 
     def to_onnx(self) -> bytes:
         table: dict[str, list[Any]] = defaultdict(list)
