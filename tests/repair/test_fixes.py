@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 from threading import Event
 
@@ -70,6 +71,21 @@ def test_no_fix_deletes_work_that_cannot_be_mended(assistant, program):
     kept = {token.text for token in tokenize(program, "c") if token.kind != "punct"}
     for fix in first_fixes(assistant, Document(program, "c")):
         assert kept <= set(words(apply_edits(program, fix.edits))), fix.title
+
+
+@pytest.mark.parametrize(
+    ("body", "misleading"),
+    [
+        ("int i, sum = 0;\nfor (i = 0; i < zz; i++) sum += i;", r"i < \d"),
+        ("int x = 2;\nx + 1 = 3 * x;", r"x \+ 1 (?!=[^=])"),
+        ("int n = 3;\ntower(n);", "tolower"),
+        ("for ()", r"for \((?!.*\))"),
+    ],
+)
+def test_no_fix_merely_compiles(assistant, body, misleading):
+    broken, _ = c_program(body)
+    offered = [apply_edits(broken, fix.edits) for fix in first_fixes(assistant, Document(broken, "c"))]
+    assert not [text for text in offered if re.search(misleading, text)]
 
 
 def test_every_listed_fix_applies_and_removes_its_error(assistant):

@@ -3,6 +3,7 @@
 Counting errors misleads both ways. A right fix can uncover later errors, and a wrong one can hide them.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -58,7 +59,10 @@ def judge(
     syntax = [error for error in errors if _is_syntax(error, document)]
     target_is_syntax = _is_syntax(target, document)
 
-    parsed_before = not any(_is_syntax(old, document) for old in before)
+    # After an unknown type in a heading, gcc skips the function. A word can uncover its syntax errors, not cause them.
+    signs = any(re.search(r"[^\w\s]", edit.text + document.text[edit.start : edit.end]) for edit in edits)
+    uncovers = "unknown type" in target.message and not signs
+    parsed_before = not uncovers and not any(_is_syntax(old, document) for old in before)
     reach = max([place, *(end for _, end in written if lines.line_of(end) == target_key[1])])
 
     def set_back(error: Diagnostic) -> bool:

@@ -1,6 +1,6 @@
 """Rules for C: edits that need the whole file or the meaning of a message."""
 
-from unstuck.repair.c import arrays, declarations, declare, expressions, functions, includes, names
+from unstuck.repair.c import arrays, declarations, declare, expressions, functions, includes, names, placement
 from unstuck.repair.site import proposer_of
 
 propose = proposer_of(
@@ -20,8 +20,11 @@ propose = proposer_of(
     arrays.dimensions,
     functions.prototypes,
     functions.returns,
+    functions.results,
     functions.calls,
     functions.parameters,
     expressions.assignments,
     expressions.operands,
+    expressions.conversions,
+    placement.loose_statements,
 )

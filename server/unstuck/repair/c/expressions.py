@@ -8,6 +8,7 @@ from unstuck.repair.c import uses as use
 from unstuck.repair.c.uses import TYPES
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.site import Site
+from unstuck.source.scopes import declarations
 from unstuck.source.text import Edit
 
 
@@ -61,6 +62,13 @@ def operands(site: Site) -> Iterator[Candidate]:
             if site.text(i) == "(" and (site.text(i - 1) in (")", "]", *values) or site.token(i - 1).kind == "number")
         ]
         yield Candidate(tuple(e for i in products for e in site.insert(i, "*")), "multiply", 0.7, "Multiply with `*`")
+    if site.says("subscripted value|subscript of pointer to function"):
+        functions = {found.name for found in declarations(site.document) if found.kind == "function"} - scope.keys()
+        functions |= {name for name, found in scope.items() if found.kind == "function"}
+        calls = [i for i in site.line if site.text(i) == "[" and i in site.partner and site.text(i - 1) in functions]
+        if calls:
+            edits = (*site.swap(calls, "("), *site.swap((site.partner[i] for i in calls), ")"))
+            yield Candidate(edits, "call-brackets", 0.9, f"Call `{site.text(calls[0] - 1)}` with `( )`")
     if site.says("invalid suffix") and site.token(at).kind == "number" and site.text(at - 1) not in TYPES:
         yield Candidate(site.insert(at + 1, "*"), "multiply", 0.7, "Multiply with `*`")
     if site.says("subscript is not an integer") or (site.says("invalid operands") and site.text(at) == "%"):
@@ -85,6 +93,19 @@ def operands(site: Site) -> Iterator[Candidate]:
         yield Candidate(site.insert(at, ","), "comma", 0.8 if re.match('"', site.text(at - 1)) else 0.3)
     if site.text(at) == "%" and site.text(at - 1) == ",":
         yield Candidate(site.swap([at], "&"), "address", 0.6)
+
+
+def conversions(site: Site) -> Iterator[Candidate]:
+    """`float(x)` as in C++ or Python, and `x.0`. Every one on the line is changed."""
+    called = [at for at in site.line if site.text(at) in TYPES and site.text(at + 1) == "("]
+    casts = [at for at in called if re.fullmatch(r"[-+*/%<>=(,\[]=?|return", site.text(at - 1))]
+    if casts and site.says("expected") and site.enclosing(site.at, "{") is not None:
+        edits = tuple(edit for at in casts for edit in site.wrap(at, at + 1, "(", ")"))
+        yield Candidate(edits, "call-cast", 0.95, f"Write the conversion as `({site.text(casts[0])})`")
+    decimals = [at for at in site.line if site.token(at).kind == "name" and re.fullmatch(r"\.0+", site.text(at + 1))]
+    if site.at - 1 in decimals:
+        edits = tuple(Edit(site.token(at).start, site.token(at + 1).end, f"(double){site.text(at)}") for at in decimals)
+        yield Candidate(edits, "decimal-cast", 0.9, f"Convert `{site.text(site.at - 1)}` with `(double)`")
 
 
 def _powers(site: Site) -> Iterator[Candidate]:

@@ -63,6 +63,26 @@ def returns(site: Site) -> Iterator[Candidate]:
             yield Candidate(site.replace(at + 1, at + 2), "return-nothing", 0.5, "Return without a value")
 
 
+def results(site: Site) -> Iterator[Candidate]:
+    """`f(x) = 1;` inside `f`, as in mathematics or Pascal, and a second `return` inside a returned value."""
+    again = site.text(site.at) == "return" and "return" in map(site.text, range(site.line.start, site.at))
+    if again and site.text(site.at - 1) in ("||", "&&", "+", "-", "*", "/"):
+        yield Candidate(site.replace(site.at, site.at + 1), "one-return", 0.9, "Write `return` only once")
+    if not site.says("lvalue required as left|not assignable"):
+        return
+    body = use.function_body(site)
+    name = site.text(site.partner.get(body.start - 1, 0) - 1)
+    spans = []
+    for at in body:
+        if site.text(at) == name and site.text(at - 1) in (";", "{", "}", ")", "else", ":"):
+            sign = site.partner.get(at + 1, at) + 1 if site.text(at + 1) == "(" else at + 1
+            if site.text(sign) == "=" and site.token(sign + 1).kind:
+                spans.append((site.token(at).start, site.token(sign + 1).start))
+    if any(start <= site.error.start < end for start, end in spans):
+        edits = tuple(Edit(*span, "return ") for span in spans)
+        yield Candidate(edits, "return-result", 0.9, f"Give the result of `{name}` with `return`")
+
+
 def calls(site: Site) -> Iterator[Candidate]:
     if site.says("expected expression"):
         # A call written like the function's heading.

@@ -14,6 +14,8 @@ from unstuck.source.text import Edit
 
 _OTHER_NAMES = {"print": "printf", "println": "printf", "scan": "scanf", "power": "pow", "len": "strlen"}
 _OTHER_NAMES |= {"sqr": "sqrt", "mod": "abs", "length": "strlen", "squareroot": "sqrt"}
+_LIMITS = re.compile(r"(?i)(?:int_?(max|min)|(max|min)_?int)")
+_EVERYDAY = ("printf", "scanf", "sqrt", "strlen", "malloc", "getchar", "putchar")
 _DIGITS = {"o": "0", "O": "0"}
 _RENAMES = 8
 
@@ -30,7 +32,9 @@ def misspelt(site: Site) -> Iterator[Candidate]:
         own = [found.name for found in declarations(site.document) if found.kind in ("function", "macro")]
         if name in own and site.error.code != "link.undefined":
             return
-        ranked = nearest(name, [*own, *NAMES]) + ([(0.9, _OTHER_NAMES[name])] if name in _OTHER_NAMES else [])
+        # Among so many library names, one is always within two letters: `tower` is no slip for `tolower`.
+        ranked = nearest(name, [*own, *_EVERYDAY, *(word for _, word in nearest(name, NAMES, 0.9))])
+        ranked += [(0.9, _OTHER_NAMES[name])] if name in _OTHER_NAMES else []
     else:
         depth = len(subscripts(site, uses[0]))
         fitting = [
@@ -48,11 +52,14 @@ def misspelt(site: Site) -> Iterator[Candidate]:
     here = [at for at in uses if at in site.line]
     for prior, word in sorted(ranked, reverse=True):
         title = f"Change `{name}` to `{word}`"
-        yield Candidate(
-            site.swap(uses, word), "rename", min(prior, 0.95), title + " throughout" * (len(uses) > len(here))
-        )
+        everywhere = title + " throughout" * (len(uses) > len(here))
+        yield Candidate(site.swap(uses, word), "rename", min(prior, 0.95), everywhere, widens=prior >= 0.9)
         if len(here) < len(uses):
             yield Candidate(site.swap(here, word), "rename-here", prior / 4, title + " on this line")
+    if (limit := _LIMITS.fullmatch(name)) and name not in NAMES:
+        meant = f"INT_{(limit[1] or limit[2]).upper()}"
+        edits = include(site.document, "limits.h") + site.swap(uses, meant)
+        yield Candidate(edits, "limit", 0.95, f"Write `{name}` as `{meant}`, from `<limits.h>`")
     if name in _DIGITS:
         yield Candidate(
             site.swap(here, _DIGITS[name]), "digit", 0.85, f"Write the digit `{_DIGITS[name]}`, not the letter `{name}`"

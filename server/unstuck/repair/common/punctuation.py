@@ -77,6 +77,22 @@ def separators(site: Site) -> Iterator[Candidate]:
                     yield Candidate(site.insert(index, word), "between", prior)
 
 
+def listed_with_semicolons(site: Site) -> Iterator[Candidate]:
+    """`f(a; b; c)`, as a call or as a heading."""
+    for line in dict.fromkeys((site.line, site.line_around(max(site.at - 1, 0)))):
+        opened: list[tuple[int, list[int]]] = []
+        for at in line:
+            if site.text(at) == "(":
+                opened.append((at, []))
+            elif site.text(at) == ";" and opened and site.text(at + 1) != ")":
+                opened[-1][1].append(at)
+            elif site.text(at) == ")" and opened:
+                opener, places = opened.pop()
+                if places and site.token(opener - 1).kind == "name":
+                    title = f"Separate the parts of `{site.text(opener - 1)}( )` with `,`"
+                    yield Candidate(site.swap(places, ","), "list-commas", 0.9 if len(places) > 1 else 0.6, title)
+
+
 def one_token(site: Site) -> Iterator[Candidate]:
     """Every small change beside the error, as a last resort."""
     if not site.says("expected|illegal|not a statement|stray|operand|invalid|lvalue"):
