@@ -55,7 +55,7 @@ def test_check_walks_folders_and_gives_json():
 
 def test_a_warning_alone_is_no_failure():
     result = unstuck("check", write("a.c", SLIP_C))
-    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "0 errors and 1 warning in 1 file.")
+    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "No errors and 1 warning in 1 file.")
 
 
 def test_a_file_that_cannot_be_read_is_named_and_the_rest_are_checked():

@@ -42,5 +42,5 @@ def check(
         errors, problems = sum(r.errors for r in checked), sum(len(r.problems) for r in checked)
         advice = " Try `unstuck fix`." if any(r.errors and r.help == "fix" for r in checked) else ""
         found = f"{count(errors, 'error')} and {count(problems - errors, 'warning')}"
-        say(f"{found} in {count(len(checked), 'file')}.{advice}")
+        say(f"{found.capitalize()} in {count(len(checked), 'file')}.{advice}")
     raise typer.Exit(batch.exit_code(results))
