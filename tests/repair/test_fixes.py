@@ -76,9 +76,11 @@ def test_no_fix_deletes_work_that_cannot_be_mended(assistant, program):
 @pytest.mark.parametrize(
     ("body", "misleading"),
     [
-        ("int i, sum = 0;\nfor (i = 0; i < zz; i++) sum += i;", r"i < \d"),
+        ("int i, sum = 0;\nfor (i = 0; i < zz; i++) sum += i;", r"i < (\d|EOF)"),
         ("int x = 2;\nx + 1 = 3 * x;", r"x \+ 1 (?!=[^=])"),
         ("int n = 3;\ntower(n);", "tolower"),
+        ("int least;\nleast = INT_MIN\nputchar(least);", r"least =\s+putchar"),
+        ('int n = 1;\nprintf("%d"n;)', r'"%d"\W*\)'),
         ("for ()", r"for \((?!.*\))"),
     ],
 )

@@ -47,7 +47,12 @@ def test_verdicts(assistant, language, case, accepted):
         ("«¦/* »f(a);«¦ */»", False),
         ("«for ¦»(a; b; c)", False),
         ("f(«int ¦»a);", True),
-        ("f(«a¦b»);", True),
+        ("int b; f(«a¦b»);", True),
+        ("f(«a¦EOF»);", False),
+        ("f(«a¦0»);", False),
+        ("int list[«size¦100»];", True),
+        ("m = «float¦»(a) / b;", False),
+        ("for («)¦»", False),
         ("f(a)«)¦»;", True),
     ],
 )

@@ -1,4 +1,4 @@
-"""What an edit that no rule names may not do, even if the result compiles. A rule that names its edit knows why."""
+"""What an edit may not do, even if the result compiles."""
 
 import re
 from collections import Counter
@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from unstuck.compilers.diagnostic import Diagnostic
+from unstuck.repair.common.branches import lacks_only_braces
 from unstuck.repair.common.spelling import nearness
+from unstuck.repair.site import Site
 from unstuck.source.document import Document
 from unstuck.source.text import Edit, apply_edits
 from unstuck.source.tokens import KEYWORDS, words
@@ -61,14 +63,28 @@ class Change:
         return words(before), words(after)
 
 
-def misleads(change: Change, error: Diagnostic) -> bool:
-    return (
+def misleads(change: Change, error: Diagnostic, *, named: bool) -> bool:
+    """A rule that names its edit knows why it removes something. Any other edit may only trim or replace."""
+    if _assigns_a_name_to_itself(change):
+        return True
+    return not named and (
         _removes_work(change, error)
         or _invents_a_value(change)
         or _drops_a_conversion(change)
         or _drops_an_assignment(change, error)
         or _unpairs_a_bracket(change)
+        or ("else" in change.dropped and lacks_only_braces(Site(change.document, error, ())))
     )
+
+
+def _assigns_a_name_to_itself(change: Change) -> bool:
+    """`char a = A;` never means `char a = a;`."""
+    text = change.document.text
+    for edit in change.edits:
+        target = re.search(r"(?<![.>\w])(\w+) *= *$", text[max(edit.start - 80, 0) : edit.start])
+        if target and target[1] == edit.text and text[edit.end : edit.end + 8].lstrip()[:1] in (";", ","):
+            return True
+    return False
 
 
 def _removes_work(change: Change, error: Diagnostic) -> bool:
@@ -83,15 +99,27 @@ def _removes_work(change: Change, error: Diagnostic) -> bool:
     calls = [word for word in lost if word not in _CONTROL and re.search(rf"\b{word}\s*\(", original)]
     if any(max((nearness(word, other) for other in gained), default=0) < _ALIKE for word in calls):
         return True
-    blamed = original[error.start : error.end]
-    stray = dropped.total() == 1 and blamed in lost and blamed not in KEYWORDS[change.document.language]
-    return len(lost) > len(gained) and not stray and "".join(lost) not in "".join(gained)
+    return len(lost) > len(gained) and not _is_stray(change, error) and "".join(lost) not in "".join(gained)
+
+
+def _is_stray(change: Change, error: Diagnostic) -> bool:
+    """The one word that the compiler blames, unless it stands where a value does: after `=`, or after a format."""
+    document = change.document
+    blamed, before = document.text[error.start : error.end], document.text[max(error.start - 80, 0) : error.start]
+    if change.dropped.total() != 1 or blamed not in change.lost or blamed in KEYWORDS[document.language]:
+        return False
+    return not re.search(r'(?:=|"[^"]*%[^"]*")[ \t]*$', before)
 
 
 def _invents_a_value(change: Change) -> bool:
-    """`i < n` is not a misspelt `i < 100`. The size in a declaration can be guessed, though."""
+    """`i < n` is not a misspelt `i < 100` or `i < EOF`. The size in a declaration can be guessed, though."""
     names = [word for word in change.lost if word.isidentifier() and word not in _LIKE_DIGITS]
-    if not names or not change.gained or not all(map(str.isdigit, change.gained)):
+
+    def invented(word: str) -> bool:
+        known = word in KEYWORDS[change.document.language] or re.search(rf"\b{word}\b", change.document.text)
+        return word.isdigit() or not (known or any(nearness(name, word) >= _ALIKE for name in names))
+
+    if not names or not change.gained or not all(map(invented, change.gained)):
         return False
     before = change.lines[0]
     return not (before and before[0] in _SPARE_WORDS and any(f"[ {name} " in " ".join(before) for name in names))
@@ -108,7 +136,8 @@ def _drops_an_assignment(change: Change, error: Diagnostic) -> bool:
     if not re.search("lvalue required as left|not assignable", error.message):
         return False
     before, after = change.lines
-    return not {"return", "?"}.intersection(before) and _assigns(before) and not _assigns(after)
+    is_call = re.search(r'\w = \( "', " ".join(before))  # scanf = ("%d", &n);
+    return not (is_call or {"return", "?"}.intersection(before)) and _assigns(before) and not _assigns(after)
 
 
 def _assigns(tokens: list[str]) -> bool:

@@ -45,7 +45,7 @@ class Pool:
             key = text if key == self._unchanged else key
             if key not in self._proposals:
                 change = Change(self._document, candidate.edits, text)
-                if text == original or (candidate.title is None and misleads(change, self._error)):
+                if text == original or misleads(change, self._error, named=candidate.title is not None):
                     continue
                 self._proposals[key] = Proposal(candidate, text, change.dropped, change.added)
             priors = self._proposals[key].priors

@@ -1,6 +1,6 @@
 """Rules that hold for C and Java alike."""
 
-from unstuck.repair.common import braces, characters, comments, parentheses, punctuation, quotes, spelling
+from unstuck.repair.common import braces, branches, characters, comments, parentheses, punctuation, quotes, spelling
 from unstuck.repair.site import proposer_of
 
 propose = proposer_of(
@@ -23,7 +23,8 @@ propose = proposer_of(
     braces.missing_close,
     braces.missing_open,
     braces.extra_close,
-    braces.lost_else,
+    branches.with_condition,
+    branches.lost_else,
     spelling.keywords,
 )
 

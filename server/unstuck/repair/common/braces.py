@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from unstuck.repair.candidate import Candidate
+from unstuck.repair.common.branches import is_inside_its_if
 from unstuck.repair.site import Site
 from unstuck.repair.splice import line_after
 from unstuck.source.brackets import pair_brackets
@@ -27,7 +28,7 @@ class _Line:
 
 def missing_close(site: Site) -> Iterator[Candidate]:
     missing = pair_brackets(site.document).brace_balance
-    if missing <= 0 and not site.says("else|while|end of input"):
+    if missing <= 0 and (not site.says("else|while|end of input") or is_inside_its_if(site)):
         return
     lines = _lines(site.document)
     stack: list[_Line] = []
@@ -103,46 +104,6 @@ def extra_close(site: Site) -> Iterator[Candidate]:
         if len({site.row(at) for at in extra}) == len(extra):
             edits = tuple(edit for at in extra for edit in site.replace(at, at + 1))
             yield Candidate(edits, "extra-braces", 0.3, "Remove the extra `}`")
-
-
-def lost_else(site: Site) -> Iterator[Candidate]:
-    """An `else` cut off from its `if`, or given a condition."""
-    for index in site.nearby:
-        if site.text(index) == "else" and site.text(index + 1) == "(":
-            yield Candidate(site.swap([index], "else if"), "else-if", 0.8, "Write `else if` to test this condition")
-    if not site.says("'else'|expected expression|illegal start") or site.text(site.at) != "else":
-        return
-    index, tried = site.at - 1, 0
-    while index >= 0 and site.text(index) != "{" and tried < 2:
-        index = min(site.partner.get(index, index), index)
-        if site.text(index) == "(" and site.text(index - 1) == "if" and index in site.partner:
-            body, row, tried = site.partner[index] + 1, site.row(index), tried + 1
-            if site.text(body) == ";":
-                yield Candidate(
-                    site.replace(body, body + 1),
-                    "if-semicolon",
-                    0.95,
-                    f"Remove the `;` after the `if` on line {row + 1}",
-                )
-            elif site.text(body) != "{":
-                closer = line_after(site.document, site.token(site.at - 1).end, "}", site.document.lines.indent(row))
-                title = f"Put the statements of the `if` on line {row + 1} in braces"
-                indents = [len(site.document.lines.indent(site.row(at))) for at in (index, site.at - 1, site.at)]
-                prior = 0.95 if indents[0] == indents[2] < indents[1] else 0.5 / tried
-                yield Candidate((*site.insert(body, "{"), closer), "if-braces", prior, title)
-            elif (after := site.partner.get(body, body) + 1) < site.at and site.text(after) not in ("else", ";"):
-                closer = line_after(site.document, site.token(site.at - 1).end, "}", site.document.lines.indent(row))
-                title = "Move the `}` of the `if` down to its `else`"
-                yield Candidate((*site.replace(after - 1, after), closer), "if-longer", 0.3 / tried, title)
-        index -= 1
-    if site.text(site.at - 1) == ";" and site.text(site.at - 2) in ("}", ";"):
-        yield Candidate(site.replace(site.at - 1, site.at), "if-semicolon", 0.9, "Remove the `;` before `else`")
-    if site.text(site.at + 1) == "if":
-        yield Candidate(site.replace(site.at, site.at + 1), "plain-if", 0.15, "Change `else if` to `if`")
-    block = site.enclosing(site.at, "{")
-    if block in site.partner and site.text(site.partner.get(block - 1, 0) - 1) == "if":
-        edits = (*site.insert(site.at, "}"), *site.replace(site.partner[block], site.partner[block] + 1))
-        yield Candidate(edits, "else-outside", 0.35, "Move the `}` of the `if` up to before its `else`")
 
 
 def _starts_function(site: Site, line: _Line) -> bool:
