@@ -8,7 +8,7 @@ from functools import cached_property
 
 from unstuck.compilers.diagnostic import Diagnostic
 from unstuck.repair.common.branches import lacks_only_braces
-from unstuck.repair.common.spelling import nearness
+from unstuck.repair.likeness import likeness
 from unstuck.repair.site import Site
 from unstuck.source.document import Document
 from unstuck.source.text import Edit, apply_edits
@@ -97,7 +97,7 @@ def _removes_work(change: Change, error: Diagnostic) -> bool:
         return True
     # A call to a function that is not written yet is no misspelling of some other one.
     calls = [word for word in lost if word not in _CONTROL and re.search(rf"\b{word}\s*\(", original)]
-    if any(max((nearness(word, other) for other in gained), default=0) < _ALIKE for word in calls):
+    if any(max((likeness(word, other) for other in gained), default=0) < _ALIKE for word in calls):
         return True
     return len(lost) > len(gained) and not _is_stray(change, error) and "".join(lost) not in "".join(gained)
 
@@ -117,7 +117,7 @@ def _invents_a_value(change: Change) -> bool:
 
     def invented(word: str) -> bool:
         known = word in KEYWORDS[change.document.language] or re.search(rf"\b{word}\b", change.document.text)
-        return word.isdigit() or not (known or any(nearness(name, word) >= _ALIKE for name in names))
+        return word.isdigit() or not (known or any(likeness(name, word) >= _ALIKE for name in names))
 
     if not names or not change.gained or not all(map(invented, change.gained)):
         return False

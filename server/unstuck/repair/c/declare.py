@@ -7,7 +7,7 @@ from dataclasses import replace
 from unstuck.explain.c.library import NAMES
 from unstuck.repair.c import uses as use
 from unstuck.repair.candidate import Candidate
-from unstuck.repair.common.spelling import nearest
+from unstuck.repair.likeness import nearest
 from unstuck.repair.site import Site
 from unstuck.repair.splice import comma, line_after, line_before, remove
 from unstuck.source.scopes import Declaration, declarations
@@ -73,7 +73,7 @@ def _together(site: Site, base: str, declarators: dict[str, str], lists: list[De
     declared = {found.name for found in declarations(site.document) if found.scope[1] > site.token(body.start).start}
     for other in (replace(site, error=error) for error in site.errors[:20] if error.start > site.error.start):
         name = use.undeclared_name(other)
-        if not name or other.at not in body or name in declared or nearest(name, declared, 0.4):
+        if not name or other.at not in body or name in declared or nearest(name, declared, 0.6):
             continue
         uses = use.uses_of(other, name)
         kind, declarator = _declarator(other, name, uses)

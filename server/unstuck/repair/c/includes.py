@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from unstuck.explain.c.library import HEADERS, NAMES, include
 from unstuck.repair.candidate import Candidate
-from unstuck.repair.common.spelling import nearest
+from unstuck.repair.likeness import nearest
 from unstuck.repair.site import Site
 from unstuck.source.text import Edit
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from unstuck.explain.c.library import NAMES, include
 from unstuck.repair.c.uses import in_scope, subscripts, undeclared_name, uses_of
 from unstuck.repair.candidate import Candidate
-from unstuck.repair.common.spelling import nearest, nearness
+from unstuck.repair.likeness import likeness, nearest
 from unstuck.repair.site import Site
 from unstuck.source.scopes import declarations
 from unstuck.source.text import Edit
@@ -43,11 +43,11 @@ def misspelt(site: Site) -> Iterator[Candidate]:
             if found.kind != "function" and (found.type.count("[") + found.type.count("*") >= depth)
             if found.start < site.token(site.line.start).start
             or site.text(site.line.start) == "for"
-            or nearness(name, found.name) > 0.3
+            or likeness(name, found.name) > 0.3
         ]
         once = {word for word, count in Counter(re.findall(r"\w+", site.document.text)).items() if count == 1}
         # A variable that is declared and never used is likely the one that was meant.
-        ranked = sorted(((nearness(name, word) + 0.03 + 0.25 * (word in once), word) for word in fitting), reverse=True)
+        ranked = sorted(((likeness(name, word) + 0.03 + 0.25 * (word in once), word) for word in fitting), reverse=True)
         ranked = ranked[:_RENAMES] + nearest(name, [word for word in NAMES if not word.islower()], 0.9)
     here = [at for at in uses if at in site.line]
     for prior, word in sorted(ranked, reverse=True):
@@ -136,7 +136,7 @@ def members(site: Site) -> Iterator[Candidate]:
         uses = [at for at in site.line if name and site.text(at) == name[1]]
         fields = {found.name for found in declarations(site.document) if found.kind == "field"}
         for word in sorted(fields)[:12] if uses else ():
-            yield Candidate(site.swap(uses, word), "member", 0.05 + nearness(site.text(uses[0]), word))
+            yield Candidate(site.swap(uses, word), "member", 0.05 + likeness(site.text(uses[0]), word))
     if site.says(r"'->'|'\.'|request for member|member reference"):
         for wrong, right in ((".", "->"), ("->", ".")):
             places = [at for at in site.line if site.text(at) == wrong]

@@ -1,35 +1,14 @@
-"""Misspelt keywords, and how near one name is to another."""
+"""Misspelt keywords."""
 
-from collections.abc import Iterable, Iterator
-
-from rapidfuzz.distance import OSA
+from collections.abc import Iterator
 
 from unstuck.repair.candidate import Candidate
+from unstuck.repair.likeness import nearest
 from unstuck.repair.site import Site
 from unstuck.source.scopes import declarations
 from unstuck.source.tokens import KEYWORDS
 
 _FOREIGN = {"elif": "else if", "elsif": "else if", "elseif": "else if", "foreach": "for"}
-
-
-def nearness(written: str, meant: str) -> float:
-    """From 0 to 1: how likely it is that one name is a slip for the other."""
-    if written.lower() == meant.lower():
-        return 0.95 if written != meant else 0
-    distance, size = OSA.distance(written.lower(), meant.lower()), max(len(written), len(meant))
-    if distance == 1:
-        return {1: 0.1, 2: 0.4, 3: 0.65}.get(size, 0.9)
-    if distance == 2 and size > 4:
-        return 0.65
-    shorter, longer = sorted((written.lower(), meant.lower()), key=len)
-    if longer.startswith(shorter) or (len(shorter) > 2 and shorter in longer):
-        return 0.45 if len(shorter) > 2 else 0.2
-    return 0.3 if distance <= size / 3 else 0
-
-
-def nearest(written: str, names: Iterable[str], least: float = 0.3) -> list[tuple[float, str]]:
-    scored = ((nearness(written, name), name) for name in set(names))
-    return sorted((found for found in scored if found[0] >= least), reverse=True)[:3]
 
 
 def keywords(site: Site) -> Iterator[Candidate]:

@@ -8,7 +8,6 @@ from tree_sitter import Node
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import members
 from unstuck.repair.java.library import Member, is_array, is_number, plain, spelled, zero
-from unstuck.repair.java.likeness import likeness
 from unstuck.repair.java.nodes import (
     CALLS,
     arguments,
@@ -24,6 +23,7 @@ from unstuck.repair.java.nodes import (
 from unstuck.repair.java.site import Site, offer
 from unstuck.repair.java.types import parameters_for
 from unstuck.repair.java.values import converted
+from unstuck.repair.likeness import likeness
 from unstuck.source.text import Edit
 
 

@@ -8,7 +8,6 @@ from tree_sitter import Node
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java.imports import import_of
 from unstuck.repair.java.library import class_name, plain, spelled
-from unstuck.repair.java.likeness import likeness
 from unstuck.repair.java.nodes import (
     CLASSES,
     METHODS,
@@ -22,6 +21,7 @@ from unstuck.repair.java.nodes import (
     text,
 )
 from unstuck.repair.java.site import Site, offer
+from unstuck.repair.likeness import likeness
 from unstuck.repair.splice import indent_step
 from unstuck.source.text import Edit
 

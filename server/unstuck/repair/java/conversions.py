@@ -10,7 +10,6 @@ from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import calls, members, returns
 from unstuck.repair.java.imports import import_of
 from unstuck.repair.java.library import BOXES, MADE_WITH, is_array, is_number, plain, spelled, unboxed
-from unstuck.repair.java.likeness import words_in
 from unstuck.repair.java.nodes import (
     children,
     enclosing,
@@ -24,6 +23,7 @@ from unstuck.repair.java.nodes import (
 )
 from unstuck.repair.java.site import Site, offer
 from unstuck.repair.java.values import converted
+from unstuck.repair.likeness import words_in
 from unstuck.source.scopes import declarations
 
 _WHOLE_THINGS = frozenset(

@@ -7,9 +7,9 @@ from tree_sitter import Node
 
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java.library import BOXES, class_name, jdk
-from unstuck.repair.java.likeness import likeness
 from unstuck.repair.java.nodes import children, enclosing, kind, name_of, part, text
 from unstuck.repair.java.site import Site, offer
+from unstuck.repair.likeness import likeness
 from unstuck.source.text import Edit
 
 _MOST_SIBLINGS = 500

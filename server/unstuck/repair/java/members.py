@@ -8,7 +8,6 @@ from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import declaring
 from unstuck.repair.java.imports import import_of
 from unstuck.repair.java.library import BOXES, Member, class_name, is_array
-from unstuck.repair.java.likeness import likeness
 from unstuck.repair.java.nodes import (
     arguments,
     children,
@@ -22,6 +21,7 @@ from unstuck.repair.java.nodes import (
     text,
 )
 from unstuck.repair.java.site import Site, offer
+from unstuck.repair.likeness import likeness
 from unstuck.source.text import Edit
 
 _SIZES = ("length", "size", "count", "len")

@@ -8,7 +8,6 @@ from tree_sitter import Node
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import declaring, imports, members
 from unstuck.repair.java.library import Member, is_array, plain
-from unstuck.repair.java.likeness import likeness
 from unstuck.repair.java.nodes import (
     ancestors,
     arguments,
@@ -25,6 +24,7 @@ from unstuck.repair.java.nodes import (
     text,
 )
 from unstuck.repair.java.site import Site, offer
+from unstuck.repair.likeness import likeness
 from unstuck.source.text import Edit
 
 _CONSTANTS = {"true": "true", "false": "false", "null": "null", "none": "null", "nil": "null", "self": "this"}

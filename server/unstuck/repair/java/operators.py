@@ -9,7 +9,6 @@ from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import members
 from unstuck.repair.java.conversions import retyped_source
 from unstuck.repair.java.library import BOXES, is_array, is_number
-from unstuck.repair.java.likeness import likeness
 from unstuck.repair.java.line import Line
 from unstuck.repair.java.nodes import (
     arguments,
@@ -24,6 +23,7 @@ from unstuck.repair.java.nodes import (
 )
 from unstuck.repair.java.site import Site, offer
 from unstuck.repair.java.values import converted
+from unstuck.repair.likeness import likeness
 from unstuck.source.text import Edit
 
 _ORDERING = ("<", "<=", ">", ">=")

@@ -7,7 +7,6 @@ from tree_sitter import Node
 
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java.library import is_array, is_number, plain, spelled, unboxed, widest, zero
-from unstuck.repair.java.likeness import likeness, words_in
 from unstuck.repair.java.nodes import (
     LOOPS,
     METHODS,
@@ -26,6 +25,7 @@ from unstuck.repair.java.nodes import (
     text,
 )
 from unstuck.repair.java.site import Site, offer
+from unstuck.repair.likeness import likeness, words_in
 from unstuck.source.scopes import Declaration
 from unstuck.source.text import Edit
 

@@ -10,9 +10,9 @@ from tree_sitter import Node
 from unstuck.compilers.diagnostic import Diagnostic
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java.library import plain
-from unstuck.repair.java.likeness import likeness, words_in
 from unstuck.repair.java.nodes import CLASSES, METHODS, children, enclosing, is_part, kind, modifier, part, text
 from unstuck.repair.java.types import Types, types_of
+from unstuck.repair.likeness import likeness, words_in
 from unstuck.repair.splice import indent_step, line_before, remove
 from unstuck.source.document import Document
 from unstuck.source.scopes import Declaration, visible

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tree_sitter import Node
 
-from unstuck.repair.java.likeness import SYNONYMS
 from unstuck.repair.java.line import TYPE
+from unstuck.repair.likeness import SYNONYMS
 from unstuck.repair.splice import remove
 from unstuck.source.document import Document
 from unstuck.source.scopes import declarations

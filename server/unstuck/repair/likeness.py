@@ -1,6 +1,7 @@
 """How likely it is that a student who wrote one name meant another."""
 
 import re
+from collections.abc import Iterable
 
 from rapidfuzz.distance import OSA, LCSseq
 
@@ -49,3 +50,9 @@ def likeness(written: str, meant: str) -> float:
     if ours & theirs - {"get", "set", "is", "to", "of"} or (len(long) > 3 and distance <= 0.4 * len(long)):
         return 0.3 + 0.35 * (1 - distance / len(long))
     return 0.0
+
+
+def nearest(written: str, names: Iterable[str], least: float = 0.3) -> list[tuple[float, str]]:
+    """Up to three other names, the likeliest first."""
+    scored = ((likeness(written, name), name) for name in set(names) - {written})
+    return sorted((found for found in scored if found[0] >= least), reverse=True)[:3]
