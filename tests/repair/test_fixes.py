@@ -76,11 +76,12 @@ def test_no_fix_deletes_work_that_cannot_be_mended(assistant, program):
 @pytest.mark.parametrize(
     ("body", "misleading"),
     [
-        ("int i, sum = 0;\nfor (i = 0; i < zz; i++) sum += i;", r"i < (\d|EOF)"),
+        ("int i, sum = 0;\nfor (i = 0; i < zz; i++) sum += i;", r"i < (\d|EOF|i;)"),
         ("int x = 2;\nx + 1 = 3 * x;", r"x \+ 1 (?!=[^=])"),
         ("int n = 3;\ntower(n);", "tolower"),
         ("int least;\nleast = INT_MIN\nputchar(least);", r"least =\s+putchar"),
         ('int n = 1;\nprintf("%d"n;)', r'"%d"\W*\)'),
+        ("int few[2] = {1, 2}, many[9];\nmany = few;", "memcpy"),
         ("for ()", r"for \((?!.*\))"),
     ],
 )

@@ -85,6 +85,9 @@ def test_rules_withstand_any_message_at_any_place_in_any_fragment():
         "unknown type name 'a'",
         "conflicting types for 'half'",
         "unterminated comment",
+        "assignment to expression with array type",
+        "invalid type argument of unary '*'",
+        "size of array 'a' has non-integer type",
     ]
     for _ in range(2500):
         text = c_program(rng.choice(CASES))[0]

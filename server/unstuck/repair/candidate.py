@@ -21,6 +21,11 @@ class Candidate:
     widens: bool = False
     """It mends the same slip in other places too, so it goes ahead of a likelier fix whose changes it includes."""
 
+    @property
+    def main_edits(self) -> tuple[Edit, ...]:
+        """Without an `#include` that the others need, which makes a fix no larger and no less likely."""
+        return tuple(edit for edit in self.edits if not edit.text.startswith("#include")) or self.edits
+
 
 @dataclass(frozen=True, slots=True)
 class Fix:

@@ -22,6 +22,7 @@ _CONTROL = frozenset(("break", "continue", "return", "for", "while", "do", "swit
 _NUMBER_TYPES = frozenset(("int", "long", "short", "char", "float", "double"))
 _SPARE_WORDS = _NUMBER_TYPES | {"void", "unsigned", "struct", "static", "const", "final", "else", "if"}
 """Words that are often just one too many, and hold none of the student's work."""
+_AGAINST_ITSELF = re.compile(r"(?:[(;{},\n]|&&|\|\||\w )\s*(\w+) *(?:[<>=!]=|[<>=]) *(\1)\s*(?=[;,)]|&&|\|\|)")
 _LIKE_DIGITS = frozenset("oOlI")
 
 
@@ -65,7 +66,7 @@ class Change:
 
 def misleads(change: Change, error: Diagnostic, *, named: bool) -> bool:
     """A rule that names its edit knows why it removes something. Any other edit may only trim or replace."""
-    if _assigns_a_name_to_itself(change):
+    if _sets_a_name_against_itself(change):
         return True
     return not named and (
         _removes_work(change, error)
@@ -77,13 +78,15 @@ def misleads(change: Change, error: Diagnostic, *, named: bool) -> bool:
     )
 
 
-def _assigns_a_name_to_itself(change: Change) -> bool:
-    """`char a = A;` never means `char a = a;`."""
+def _sets_a_name_against_itself(change: Change) -> bool:
+    """`char a = A;` never means `char a = a;`, nor `i < n` `i < i`."""
     text = change.document.text
     for edit in change.edits:
-        target = re.search(r"(?<![.>\w])(\w+) *= *$", text[max(edit.start - 80, 0) : edit.start])
-        if target and target[1] == edit.text and text[edit.end : edit.end + 8].lstrip()[:1] in (";", ","):
-            return True
+        if edit.text.isidentifier():
+            before, after = text[max(edit.start - 80, 0) : edit.start], text[edit.end : edit.end + 80]
+            for found in _AGAINST_ITSELF.finditer(before + edit.text + after):
+                if len(before) in (found.start(1), found.start(2)):
+                    return True
     return False
 
 

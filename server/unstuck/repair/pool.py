@@ -44,7 +44,7 @@ class Pool:
             key = "".join(text.split())
             key = text if key == self._unchanged else key
             if key not in self._proposals:
-                change = Change(self._document, candidate.edits, text)
+                change = Change(self._document, candidate.main_edits, text)
                 if text == original or misleads(change, self._error, named=candidate.title is not None):
                     continue
                 self._proposals[key] = Proposal(candidate, text, change.dropped, change.added)

@@ -46,7 +46,7 @@ def proposal_features(
     ]
     rows = []
     for proposal in proposals:
-        edits, priors = proposal.candidate.edits, proposal.priors
+        edits, priors = proposal.candidate.main_edits, proposal.priors
         edited = {lines.line_of(edit.start) for edit in edits}
         names = [
             sum(n for p, n in side.items() if p.isidentifier() and p not in keywords)

@@ -1,13 +1,12 @@
 """Rules for C: edits that need the whole file or the meaning of a message."""
 
-from unstuck.repair.c import arrays, declarations, declare, expressions, functions, includes, names, placement
+from unstuck.repair.c import arrays, declarations, declare, expressions, functions, habits, includes, names, placement
 from unstuck.repair.site import proposer_of
 
 propose = proposer_of(
     includes.missing,
     includes.malformed,
     names.misspelt,
-    names.foreign,
     names.unquoted,
     names.unknown_type,
     names.members,
@@ -18,6 +17,7 @@ propose = proposer_of(
     arrays.spelling,
     arrays.sizes,
     arrays.dimensions,
+    arrays.assigned_whole,
     functions.prototypes,
     functions.returns,
     functions.results,
@@ -26,5 +26,9 @@ propose = proposer_of(
     expressions.assignments,
     expressions.operands,
     expressions.conversions,
+    habits.java_printing,
+    habits.streams,
+    habits.length,
+    habits.mathematics,
     placement.loose_statements,
 )

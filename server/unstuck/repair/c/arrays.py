@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from unstuck.explain.c.library import include
 from unstuck.repair.c import uses as use
 from unstuck.repair.c.uses import TYPES
 from unstuck.repair.candidate import Candidate
@@ -70,6 +71,12 @@ def sizes(site: Site) -> Iterator[Candidate]:
                 if site.source(at + 1, stop).strip("{} ") in ("", "0"):
                     title = "Drop the initialiser, which an array of variable size cannot have"
                     yield Candidate(site.replace(at, stop), "no-initialiser", 0.3, title)
+    if site.says("non-integer type"):
+        for at in site.line:
+            if site.text(at) == "[" and site.partner.get(at, 0) > at + 1 and at in (site.at + 1, site.at - 1):
+                closer = site.partner[at]
+                edits = site.wrap(at + 1, closer, *(("(int)", "") if closer == at + 2 else ("(int)(", ")")))
+                yield Candidate(edits, "whole-size", 0.5, "Convert the array's size to an int")
     if site.says("invalid initializer|must be an initializer list"):
         for at in site.line:
             if site.text(at - 1) == "]" and site.text(at) == "=" and site.text(at + 2) in (",", ";"):
@@ -112,3 +119,36 @@ def dimensions(site: Site) -> Iterator[Candidate]:
                     yield Candidate(
                         site.insert(parts[-1].stop + 1 if parts else at + 1, "[", index, "]"), "index", 0.25
                     )
+
+
+def assigned_whole(site: Site) -> Iterator[Candidate]:
+    """`a = b;`, `s = "text";` and `a = {1, 2};` for an array."""
+    at = next((at for at in site.line if site.text(at) == "="), 0)
+    start = use.operand_start(site, at - 1)
+    scope, name = use.in_scope(site), site.source(start, at)
+    found = scope.get(site.text(start))
+    if at and site.text(at + 1) == "{" and found and found.type.endswith("[]") and start == at - 1:
+        if site.text(start - 2) == "]" and site.token(site.partner.get(start - 2, 0) - 1).start == found.start:
+            edit = Edit(site.token(start - 1).start, site.token(start).end, "")
+            yield Candidate((edit,), "join-initialiser", 0.95, f"Give `{name}` its values where it is declared")
+        return
+    if not site.says("assignment to expression with array type|array type .* is not assignable"):
+        return
+    stop = use.operand_end(site, at + 1)
+    if not at or site.text(stop) != ";" or site.token(at + 1).kind not in ("string", "name"):
+        return
+    comma, header = Edit(site.token(at - 1).end, site.token(at + 1).start, ", "), include(site.document, "string.h")
+    given = use.type_of(site, at + 1, scope)
+    if given == "char*":
+        edits = (*header, *site.wrap(start, stop, "strcpy(", ")"), comma)
+        yield Candidate(edits, "strcpy", 0.95, "Copy the text with `strcpy`")
+    elif given and given == use.type_of(site, start, scope) and _sizes(site, start) == _sizes(site, at + 1):
+        edits = (*header, *site.wrap(start, stop, "memcpy(", f", sizeof {name})"), comma)
+        yield Candidate(edits, "memcpy", 0.9, "Copy the array with `memcpy`")
+
+
+def _sizes(site: Site, index: int) -> list[str]:
+    """As the name's declaration writes them."""
+    found = use.in_scope(site).get(site.text(index))
+    written = found and re.compile(r"\w+((?:\s*\[[^\]]*\])*)").match(site.document.text, found.start)
+    return re.findall(r"[^\s\[\]]+", written[1]) if written else []

@@ -27,24 +27,6 @@ def assignments(site: Site) -> Iterator[Candidate]:
                 )
                 edit = Edit(site.token(start).start, site.token(at + 1).end, swapped + site.source(start, at))
                 yield Candidate((edit,), "swap-sides", 0.7, f"Put `{site.text(at + 1)}` on the left of `=`")
-    if site.says("assignment to expression with array type|array type .* is not assignable"):
-        at = next((at for at in site.line if site.text(at) == "="), 0)
-        if (
-            at
-            and site.token(at + 1).kind in ("string", "name")
-            and site.text(at + 2) == ";"
-            and "char" in site.document.text
-        ):
-            edits = (
-                *site.wrap(site.line.start, at + 2, "strcpy(", ")"),
-                Edit(site.token(at - 1).end, site.token(at + 1).start, ", "),
-            )
-            yield Candidate(
-                include(site.document, "string.h") + edits,
-                "strcpy",
-                0.95 if site.token(at + 1).kind == "string" else 0.5,
-                "Copy the text with `strcpy`",
-            )
 
 
 def operands(site: Site) -> Iterator[Candidate]:
@@ -66,7 +48,7 @@ def operands(site: Site) -> Iterator[Candidate]:
         functions = {found.name for found in declarations(site.document) if found.kind == "function"} - scope.keys()
         functions |= {name for name, found in scope.items() if found.kind == "function"}
         calls = [i for i in site.line if site.text(i) == "[" and i in site.partner and site.text(i - 1) in functions]
-        if calls:
+        if calls and not any(site.text(site.partner[i] + 1) == "=" for i in calls):
             edits = (*site.swap(calls, "("), *site.swap((site.partner[i] for i in calls), ")"))
             yield Candidate(edits, "call-brackets", 0.9, f"Call `{site.text(calls[0] - 1)}` with `( )`")
     if site.says("invalid suffix") and site.token(at).kind == "number" and site.text(at - 1) not in TYPES:
@@ -82,7 +64,7 @@ def operands(site: Site) -> Iterator[Candidate]:
     if site.text(at) == "^":
         yield from _powers(site)
     if site.text(at) == "%":
-        start, stop = _operand_start(site, at - 1), _operand_end(site, at + 1)
+        start, stop = use.operand_start(site, at - 1), use.operand_end(site, at + 1)
         edits = (*site.wrap(start, stop, "fmod(", ")"), *site.swap([at], ","))
         yield Candidate(
             include(site.document, "math.h") + edits, "fmod", 0.4, "Use `fmod` for the remainder of decimal numbers"
@@ -111,7 +93,7 @@ def conversions(site: Site) -> Iterator[Candidate]:
 def _powers(site: Site) -> Iterator[Candidate]:
     """`^` is not a power in C. Every one on the line is changed, since those between ints would compile unseen."""
     signs = [at for at in site.line if site.text(at) == "^"]
-    spans = [(_operand_start(site, at - 1), at, _operand_end(site, at + 1)) for at in signs]
+    spans = [(use.operand_start(site, at - 1), at, use.operand_end(site, at + 1)) for at in signs]
     edits = [
         edit for start, at, stop in spans for edit in (*site.wrap(start, stop, "pow(", ")"), *site.swap([at], ","))
     ]
@@ -131,19 +113,3 @@ def _in_condition(site: Site, index: int) -> bool:
     if opener is not None and site.text(opener - 1) == "for":
         return sum(site.text(at) == ";" for at in range(opener, index)) == 1
     return opener is not None
-
-
-def _operand_start(site: Site, index: int) -> int:
-    while site.text(index) in (")", "]") and index in site.partner:
-        index = site.partner[index]
-        if site.token(index - 1).kind != "name" and site.text(index - 1) != "]":
-            break
-        index -= 1
-    return max(index, 0)
-
-
-def _operand_end(site: Site, index: int) -> int:
-    index = max(site.partner.get(index, index), index) + 1
-    while site.text(index) in ("(", "[") and index in site.partner:
-        index = site.partner[index] + 1
-    return min(index, len(site.tokens))

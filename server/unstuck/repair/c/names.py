@@ -12,8 +12,8 @@ from unstuck.repair.site import Site
 from unstuck.source.scopes import declarations
 from unstuck.source.text import Edit
 
-_OTHER_NAMES = {"print": "printf", "println": "printf", "scan": "scanf", "power": "pow", "len": "strlen"}
-_OTHER_NAMES |= {"sqr": "sqrt", "mod": "abs", "length": "strlen", "squareroot": "sqrt"}
+_OTHER_NAMES = {"print": "printf", "println": "printf", "scan": "scanf", "power": "pow"}
+_OTHER_NAMES |= {"sqr": "sqrt", "mod": "abs", "squareroot": "sqrt"}
 _LIMITS = re.compile(r"(?i)(?:int_?(max|min)|(max|min)_?int)")
 _EVERYDAY = ("printf", "scanf", "sqrt", "strlen", "malloc", "getchar", "putchar")
 _DIGITS = {"o": "0", "O": "0"}
@@ -68,21 +68,6 @@ def misspelt(site: Site) -> Iterator[Candidate]:
         yield Candidate(site.swap(here, "*".join(name)), "multiply", 0.5, f"Write `{name}` as `{'*'.join(name)}`")
     if name.lower() == "pi":
         yield Candidate(site.swap(uses, "3.14159"), "pi", 0.3, f"Write `{name}` as 3.14159")
-
-
-def foreign(site: Site) -> Iterator[Candidate]:
-    """Java's way to print."""
-    if site.source(site.at, min(site.at + 5, len(site.tokens))) in (
-        "System.out.print",
-        "System.out.printf",
-        "System.out.println",
-    ):
-        edits = site.replace(site.at, site.at + 5, "printf")
-        last = site.token(site.at + 6)
-        if site.text(site.at + 4) == "println" and last.kind == "string" and not last.text.endswith('\\n"'):
-            edits += (Edit(last.end - 1, last.end - 1, "\\n"),)
-        if last.kind == "string" and site.text(site.at + 7) in (")", ","):
-            yield Candidate(edits, "printf", 0.95, "Print with `printf`")
 
 
 def unquoted(site: Site) -> Iterator[Candidate]:

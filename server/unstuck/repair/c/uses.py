@@ -56,7 +56,7 @@ def element_type(site: Site, uses: list[int]) -> str:
             votes["int"] += 5
         if site.text(after) in ("=", "==", "!=", "+=", "*="):
             end = next((at for at in range(after, after + 40) if site.text(at) in (";", ",", "&&", "||", "")), after)
-            kinds = [_type_of(site, at, scope) for at in range(after + 1, end)]
+            kinds = [type_of(site, at, scope) for at in range(after + 1, end)]
             widest: list[str] = [kind for kind in ("double", "float") if kind in kinds]
             for kind in (widest or [kind for kind in kinds if kind])[:1]:
                 votes[kind] += 2 if kind != "int" else 1
@@ -75,7 +75,7 @@ def _format_for(site: Site, index: int, after: int) -> str | None:
     return _FORMATS.get(specs[position - 1]) if whole and 0 < position <= len(specs) else None
 
 
-def _type_of(site: Site, index: int, scope: dict[str, Declaration]) -> str | None:
+def type_of(site: Site, index: int, scope: dict[str, Declaration]) -> str | None:
     token = site.token(index)
     if token.kind == "number":
         return "float" if "." in token.text else "int"
@@ -92,3 +92,19 @@ def bound(site: Site, subscript: range) -> str | None:
         if site.text(at) == name and site.text(at + 1) == "<" and site.text(at + 3) == ";":
             return site.text(at + 2)
     return None
+
+
+def operand_start(site: Site, index: int) -> int:
+    while site.text(index) in (")", "]") and index in site.partner:
+        index = site.partner[index]
+        if site.token(index - 1).kind != "name" and site.text(index - 1) != "]":
+            break
+        index -= 1
+    return max(index, 0)
+
+
+def operand_end(site: Site, index: int) -> int:
+    index = max(site.partner.get(index, index), index) + 1
+    while site.text(index) in ("(", "[") and index in site.partner:
+        index = site.partner[index] + 1
+    return min(index, len(site.tokens))

@@ -1,6 +1,16 @@
 """Rules that hold for C and Java alike."""
 
-from unstuck.repair.common import braces, branches, characters, comments, parentheses, punctuation, quotes, spelling
+from unstuck.repair.common import (
+    braces,
+    branches,
+    characters,
+    comments,
+    naming,
+    parentheses,
+    punctuation,
+    quotes,
+    spelling,
+)
 from unstuck.repair.site import proposer_of
 
 propose = proposer_of(
@@ -16,7 +26,7 @@ propose = proposer_of(
     punctuation.listed_with_semicolons,
     punctuation.one_token,
     punctuation.bracket_kinds,
-    punctuation.spaced_names,
+    punctuation.thousands,
     punctuation.operators,
     parentheses.unbalanced,
     parentheses.condition,
@@ -26,6 +36,9 @@ propose = proposer_of(
     branches.with_condition,
     branches.lost_else,
     spelling.keywords,
+    naming.in_two_parts,
+    naming.begins_with_a_digit,
+    naming.reserved,
 )
 
 propose_for_warning = proposer_of(quotes.wrong_kind, punctuation.operators)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.site import Site
-from unstuck.source.text import Edit
 
 _MISTAKEN_FOR = {",": ";.", ";": ",:", ":": ";", ".": ",;", ")": "]}", "]": ")", "}": ")"}
 _OPERATORS = {
@@ -114,15 +113,14 @@ def bracket_kinds(site: Site) -> Iterator[Candidate]:
         yield Candidate(edits, "round-brackets", 0.8, "Group with `( )`, not `[ ]`")
 
 
-def spaced_names(site: Site) -> Iterator[Candidate]:
-    """A name of two words, written that way both where it is declared and where it is used."""
-    for first in (site.at - 1, site.at):
-        pair = site.text(first), site.text(first + 1)
-        if site.token(first - 1).kind == "keyword" and all(site.token(first + n).kind == "name" for n in (0, 1)):
-            places = [at for at, token in enumerate(site.tokens) if (token.text, site.text(at + 1)) == pair]
-            edits = tuple(Edit(site.token(at).end, site.token(at + 1).start, "_") for at in places)
-            title = f"Write the name as `{'_'.join(pair)}`, with no space"
-            yield Candidate(edits, "spaced-name", 0.95 if len(places) > 1 else 0.05, title)
+def thousands(site: Site) -> Iterator[Candidate]:
+    for at in site.line:
+        stop = at + 1
+        while re.fullmatch(r",\d{3}(?:\.\d+)?", site.source(stop, min(stop + 2, site.line.stop))):
+            stop += 2
+        if stop > at + 1 and site.text(at - 1) == "=" and re.fullmatch(r"\d{1,3}", site.text(at)):
+            edits = site.swap(range(at + 1, stop, 2), "")
+            yield Candidate(edits, "thousands", 0.95, "Write the number without commas")
 
 
 def operators(site: Site) -> Iterator[Candidate]:

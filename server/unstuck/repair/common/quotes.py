@@ -64,9 +64,9 @@ def unclosed(site: Site) -> Iterator[Candidate]:
 def split(site: Site) -> Iterator[Candidate]:
     """Text in quotes that goes on over the end of its line."""
     lines, row = site.document.lines, site.row(site.at)
-    if row + 1 >= len(lines) or not re.search(r'\(\s*"[^"]*$', first := lines.text_of(row)):
+    if row + 1 >= len(lines) or not re.search(r'[(=]\s*"[^"]*$', first := lines.text_of(row)):
         return
-    if re.match(r'[^"(;]*"\s*[,)+]', second := lines.text_of(row + 1)) and not first.rstrip().endswith((";", "\\")):
+    if re.match(r'[^"(;]*"\s*[,)+;]', second := lines.text_of(row + 1)) and not first.rstrip().endswith((";", "\\")):
         start, end = lines.starts[row] + len(first.rstrip()), lines.starts[row + 1] + len(lines.indent(row + 1))
         # A break just before the closing quote stands for a new line; one between words, for a space.
         between = "" if first.rstrip().endswith(("\\n", "%", '"')) else "\\n" if second.lstrip()[0] == '"' else " "

@@ -26,7 +26,7 @@ class Slip(NamedTuple):
 
 _SLIPS = (
     Slip("operator", 0.9, "Write `{}`", r"(?<=[\w\]] )=([*/])", r"\1="),
-    Slip("power", 0.85, "Use `Math.pow`", rf"({_OPERAND}) *\*\* *({_OPERAND})", r"Math.pow(\1, \2)"),
+    Slip("stars-power", 0.9, "Use `Math.pow`", rf"({_OPERAND}) *\*\* *({_OPERAND})", r"Math.pow(\1, \2)"),
     Slip(
         "multiply", 0.9, "Multiply with `*`", r"(?<![\w.])(\d+(?:\.\d+)?)(?=\(|[a-ce-kmn-wyz]\b|[A-Za-z]{2})", r"\1 * "
     ),

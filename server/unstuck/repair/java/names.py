@@ -28,6 +28,8 @@ from unstuck.repair.likeness import likeness
 from unstuck.source.text import Edit
 
 _CONSTANTS = {"true": "true", "false": "false", "null": "null", "none": "null", "nil": "null", "self": "this"}
+_CONSTANTS |= dict.fromkeys(("int_max", "max_int", "maxint"), "Integer.MAX_VALUE")
+_CONSTANTS |= dict.fromkeys(("int_min", "min_int", "minint"), "Integer.MIN_VALUE")
 _STATIC_HOMES = ("Math", "Integer", "Double", "Character", "Arrays", "Collections", "System", "String", "Thread")
 _PRINTING = {"print": "print", "println": "println", "printf": "printf"}
 
