@@ -63,6 +63,17 @@ def test_an_unnamed_edit_may_not_remove_work(case, kept):
     assert bool(pool.proposals) is kept
 
 
+@pytest.mark.parametrize(
+    ("case", "kept"), [("a = 1;«x¦»", True), ("a = «x¦» b;", True), ("a = «x¦»\nb;", False), ('f("%d"«x¦»);', False)]
+)
+def test_a_stray_word_may_go_unless_it_is_the_only_value(case, kept):
+    broken, _ = both_versions(case)
+    at = broken.index("x")
+    pool = Pool(Document(broken, "c"), Diagnostic(at, at + 1, "'x' undeclared"))
+    pool.add("model", [Candidate((Edit(at, at + 1, ""),), "model", 0.9)])
+    assert bool(pool.proposals) is kept
+
+
 def test_proposers_that_agree_are_merged_with_the_first_layout():
     pool = Pool(Document("f(a b);", "c"), Diagnostic(4, 5, "expected"))
     pool.add("rules", [Candidate((Edit(3, 3, ","),), "comma", 0.5)])

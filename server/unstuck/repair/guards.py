@@ -106,12 +106,13 @@ def _removes_work(change: Change, error: Diagnostic) -> bool:
 
 
 def _is_stray(change: Change, error: Diagnostic) -> bool:
-    """The one word that the compiler blames, unless it stands where a value does: after `=`, or after a format."""
+    """The one word that the compiler blames, unless it is the only value after an `=` or a format."""
     document = change.document
     blamed, before = document.text[error.start : error.end], document.text[max(error.start - 80, 0) : error.start]
     if change.dropped.total() != 1 or blamed not in change.lost or blamed in KEYWORDS[document.language]:
         return False
-    return not re.search(r'(?:=|"[^"]*%[^"]*")[ \t]*$', before)
+    another = re.match(r"[ \t]+\w", document.text[error.end : error.end + 80])
+    return bool(another) or not re.search(r'(?:=|"[^"]*%[^"]*")[ \t]*$', before)
 
 
 def _invents_a_value(change: Change) -> bool:
