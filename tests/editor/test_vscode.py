@@ -132,9 +132,9 @@ def test_a_lab_from_joining_to_erasing(editor, lab):
     assert lab.students() == [("Ada", "B4")]
     editor.command("Unstuck: Change My Answer on Research")
     editor.expect("notice", "used for research")
-    editor.picture("research")
     editor.click("Yes")
     editor.expect("notice", "now for teaching and research")
+    editor.command("Notifications: Clear All Notifications")
 
     editor.command("Tasks: Run Task")
     editor.pick("try it", "try it")
