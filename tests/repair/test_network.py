@@ -78,7 +78,7 @@ def test_a_fix_survives_being_written_as_symbols(shipped, form):
         if symbols := script.write(source, line, splices, vocabulary, form):
             again = script.read(source, line, symbols[:-1], vocabulary, form)
             said += words(apply_edits(broken, render(document, source.lines[line].tokens, again))) == words(fixed)
-    assert said >= 75  # the others span several lines, or need a word that it does not know
+    assert said >= 84  # the others span several lines, or need a word that it does not know
 
 
 def test_constants_are_abstracted_and_restored(shipped):
