@@ -11,6 +11,7 @@ from unstuck.repair.candidate import Candidate, Proposer
 from unstuck.repair.splice import Splice, render
 from unstuck.source.brackets import pair_brackets
 from unstuck.source.document import Document
+from unstuck.source.scopes import Declaration, visible
 from unstuck.source.text import Edit
 from unstuck.source.tokens import Token
 
@@ -40,6 +41,11 @@ class Site:
     @cached_property
     def partner(self) -> dict[int, int]:
         return pair_brackets(self.document).partner
+
+    @cached_property
+    def scope(self) -> dict[str, Declaration]:
+        """What each name means at the error."""
+        return {found.name: found for found in visible(self.document, self.error.start)}
 
     @cached_property
     def line(self) -> range:

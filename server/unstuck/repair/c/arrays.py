@@ -45,9 +45,7 @@ def sizes(site: Site) -> Iterator[Candidate]:
         needed = [at for at in empty if site.text(at - 1) == "]" or site.enclosing(at) is None]
         known = re.findall(r"\[(\d\d+)\]", site.document.text)
         counts = [
-            d.name
-            for d in use.in_scope(site).values()
-            if d.name in _COUNTS and d.start < site.token(site.line.start).start
+            d.name for d in site.scope.values() if d.name in _COUNTS and d.start < site.token(site.line.start).start
         ]
         for size, prior in (*((size, 0.4) for size in [*known[-1:], *counts[:2]]), ("100", 0.35)):
             edits = tuple(edit for at in needed for edit in site.insert(at + 1, size))
@@ -87,7 +85,7 @@ def sizes(site: Site) -> Iterator[Candidate]:
 
 def dimensions(site: Site) -> Iterator[Candidate]:
     """A name subscripted more often than its declaration allows, or less often."""
-    scope = use.in_scope(site)
+    scope = site.scope
     if site.says("subscripted value"):
         for at in site.line:
             parts = use.subscripts(site, at)
@@ -125,7 +123,7 @@ def assigned_whole(site: Site) -> Iterator[Candidate]:
     """`a = b;`, `s = "text";` and `a = {1, 2};` for an array."""
     at = next((at for at in site.line if site.text(at) == "="), 0)
     start = use.operand_start(site, at - 1)
-    scope, name = use.in_scope(site), site.source(start, at)
+    scope, name = site.scope, site.source(start, at)
     found = scope.get(site.text(start))
     if at and site.text(at + 1) == "{" and found and found.type.endswith("[]") and start == at - 1:
         if site.text(start - 2) == "]" and site.token(site.partner.get(start - 2, 0) - 1).start == found.start:
@@ -149,6 +147,6 @@ def assigned_whole(site: Site) -> Iterator[Candidate]:
 
 def _sizes(site: Site, index: int) -> list[str]:
     """As the name's declaration writes them."""
-    found = use.in_scope(site).get(site.text(index))
+    found = site.scope.get(site.text(index))
     written = found and re.compile(r"\w+((?:\s*\[[^\]]*\])*)").match(site.document.text, found.start)
     return re.findall(r"[^\s\[\]]+", written[1]) if written else []

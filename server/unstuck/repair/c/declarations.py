@@ -51,7 +51,7 @@ def twice(site: Site) -> Iterator[Candidate]:
 
 def constant(site: Site) -> Iterator[Candidate]:
     found = site.says(r"read-only variable '(\w+)'|variable '(\w+)' with const")
-    declared = use.in_scope(site).get(found[1] or found[2]) if found else None
+    declared = site.scope.get(found[1] or found[2]) if found else None
     for qualifier in declared.node.children if declared else ():
         if declared and site.document.syntax.text(qualifier) == "const":
             edit = remove(site.document, *site.document.syntax.span(qualifier))

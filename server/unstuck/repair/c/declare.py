@@ -102,7 +102,7 @@ def _declarator(site: Site, name: str, uses: list[int]) -> tuple[str, str]:
     if (deepest or kind.endswith("[]")) and not any(
         site.source(at + 1, at + 3) in ("=malloc", "= malloc") for at in uses[:1]
     ):
-        scope = use.in_scope(site)
+        scope = site.scope
         bounds = [use.bound(site, part) for part in deepest] + [None] * kind.endswith("[]")
         sizes = [size if size and (size.isdigit() or size in scope) else "100" for size in bounds]
         return base, name + "".join(f"[{size}]" for size in sizes)

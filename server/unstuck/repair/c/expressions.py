@@ -30,7 +30,7 @@ def assignments(site: Site) -> Iterator[Candidate]:
 
 
 def operands(site: Site) -> Iterator[Candidate]:
-    at, scope = site.at, use.in_scope(site)
+    at, scope = site.at, site.scope
     if site.says("called object"):
         for index in site.line:
             found = scope.get(site.text(index - 1))

@@ -102,7 +102,7 @@ def calls(site: Site) -> Iterator[Candidate]:
             )
     if not (count := site.says(r"too (few|many) arguments")):
         return
-    scope = use.in_scope(site)
+    scope = site.scope
     for at in site.line:
         if site.text(at + 1) != "(" or at + 1 not in site.partner or (site.quoted and site.text(at) not in site.quoted):
             continue

@@ -32,7 +32,7 @@ def streams(site: Site) -> Iterator[Candidate]:
     end = next((at for at in site.line if at > site.at and site.text(at) == ";"), None)
     if end is None or (site.text(site.at), sign) not in (("cout", "<<"), ("cin", ">>")):
         return
-    scope, template, values = use.in_scope(site), "", []
+    scope, template, values = site.scope, "", []
     for before, stop in pairwise([*(at for at in range(site.at, end) if site.text(at) == sign), end]):
         text = site.source(before + 1, stop)
         if text == "endl":
@@ -54,7 +54,7 @@ def streams(site: Site) -> Iterator[Candidate]:
 
 def length(site: Site) -> Iterator[Candidate]:
     """`a.length`, `a.size()` and `len(a)`."""
-    scope = use.in_scope(site)
+    scope = site.scope
     for at in site.line:
         if site.text(at + 1) == "." and site.text(at + 2) in ("length", "size"):
             name, stop = site.text(at), at + (5 if (site.text(at + 3), site.text(at + 4)) == ("(", ")") else 3)
@@ -73,7 +73,7 @@ def length(site: Site) -> Iterator[Candidate]:
 
 def mathematics(site: Site) -> Iterator[Candidate]:
     """`x ** 2`, `|x|` and `a[i, j]`."""
-    scope = use.in_scope(site)
+    scope = site.scope
     for at in site.line[1:]:
         follows_value = site.token(at - 1).kind in ("name", "number") or site.text(at - 1) in (")", "]")
         if (site.text(at), site.text(at + 1)) == ("*", "*") and follows_value and site.says("unary|indirection"):

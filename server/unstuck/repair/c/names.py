@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from unstuck.explain.c.library import NAMES, include
-from unstuck.repair.c.uses import in_scope, subscripts, undeclared_name, uses_of
+from unstuck.repair.c.uses import subscripts, undeclared_name, uses_of
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.likeness import likeness, nearest
 from unstuck.repair.site import Site
@@ -39,7 +39,7 @@ def misspelt(site: Site) -> Iterator[Candidate]:
         depth = len(subscripts(site, uses[0]))
         fitting = [
             found.name
-            for found in in_scope(site).values()
+            for found in site.scope.values()
             if found.kind != "function" and (found.type.count("[") + found.type.count("*") >= depth)
             if found.start < site.token(site.line.start).start
             or site.text(site.line.start) == "for"
@@ -64,7 +64,7 @@ def misspelt(site: Site) -> Iterator[Candidate]:
         yield Candidate(
             site.swap(here, _DIGITS[name]), "digit", 0.85, f"Write the digit `{_DIGITS[name]}`, not the letter `{name}`"
         )
-    if len(name) == 2 and not called and set(name) <= in_scope(site).keys():
+    if len(name) == 2 and not called and set(name) <= site.scope.keys():
         yield Candidate(site.swap(here, "*".join(name)), "multiply", 0.5, f"Write `{name}` as `{'*'.join(name)}`")
     if name.lower() == "pi":
         yield Candidate(site.swap(uses, "3.14159"), "pi", 0.3, f"Write `{name}` as 3.14159")
@@ -80,7 +80,7 @@ def unquoted(site: Site) -> Iterator[Candidate]:
                 yield Candidate(edits, "quote-text", 0.8, "Put the text in double quotes")
     name = undeclared_name(site)
     if name and len(name) == 1 and site.text(site.at - 1) in ("==", "!=", "=", ">=", "<=", "case"):
-        scope = in_scope(site)
+        scope = site.scope
         if any("char" in scope[site.text(at)].type for at in site.line if site.text(at) in scope):
             uses = [at for at in uses_of(site, name) if at in site.line]
             yield Candidate(site.swap(uses, f"'{name}'"), "quote-letter", 0.6, f"Write the letter as `'{name}'`")

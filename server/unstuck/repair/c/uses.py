@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from unstuck.repair.site import Site
-from unstuck.source.scopes import Declaration, visible
+from unstuck.source.scopes import Declaration
 
 TYPES = ("int", "float", "double", "char", "long", "short", "unsigned", "void")
 _FORMATS = {"d": "int", "i": "int", "u": "int", "ld": "long", "lld": "long long", "f": "float", "lf": "double"}
@@ -31,10 +31,6 @@ def uses_of(site: Site, name: str) -> list[int]:
     return [at for at in span if site.text(at) == name and site.text(at - 1) not in (".", "->")]
 
 
-def in_scope(site: Site) -> dict[str, Declaration]:
-    return {found.name: found for found in visible(site.document, site.error.start)}
-
-
 def subscripts(site: Site, index: int) -> list[range]:
     """What is inside each pair of square brackets after a name."""
     found = []
@@ -46,7 +42,7 @@ def subscripts(site: Site, index: int) -> list[range]:
 
 def element_type(site: Site, uses: list[int]) -> str:
     """The type that formats, assignments and comparisons suggest for a name, or for its elements."""
-    votes, scope = Counter({"int": 1}), in_scope(site)
+    votes, scope = Counter({"int": 1}), site.scope
     for index in uses[:30]:
         depth = subscripts(site, index)
         after = depth[-1].stop + 1 if depth else index + 1

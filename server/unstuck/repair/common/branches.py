@@ -55,10 +55,12 @@ def lost_else(site: Site) -> Iterator[Candidate]:
 
 def lacks_only_braces(site: Site) -> bool:
     """The reported `else` has an `if`, as in `if (a) x; y; else z;`. Without the `else`, both branches would run."""
-    for index in _earlier_ifs(site)[:1] if _follows_a_statement(site) else ():
-        body = site.partner[index + 1] + 1
+    if not _follows_a_statement(site):
+        return False
+    if earlier := _earlier_ifs(site):
+        body = site.partner[earlier[0] + 1] + 1
         return site.text(body) != "{" and "else" not in map(site.text, range(body, site.at))
-    return is_inside_its_if(site)
+    return _enclosing_if(site) is not None
 
 
 def is_inside_its_if(site: Site) -> bool:
