@@ -15,10 +15,9 @@ import signal
 import subprocess
 import tempfile
 from collections import Counter
-from functools import cache
 from pathlib import Path
 
-from unstuck.assistant import Assistant
+from unstuck.assistant import process_assistant
 from unstuck.course import Course
 from unstuck.history.progsnap.reader import read_log
 from unstuck.parallel import in_parallel
@@ -70,15 +69,10 @@ def _output(scratch: Path, given: str) -> bytes | None:
         return printed.read() if running.returncode >= 0 else None
 
 
-@cache
-def _assistant() -> Assistant:
-    return Assistant()
-
-
 def repair(job: tuple[Case, Tests]) -> tuple[str, str]:
     """The outcome, and the repaired program."""
     case, tests = job
-    fix = _assistant().fix_all(Document(case.broken, case.language))
+    fix = process_assistant().fix_all(Document(case.broken, case.language))
     repaired = apply_edits(case.broken, fix.edits) if fix else case.broken
     if words(repaired) == words(case.fixed or ""):
         return OUTCOMES[0], repaired

@@ -1,8 +1,9 @@
 """What the editor and the command line ask of Unstuck: a file's problems, and their fixes."""
 
+import atexit
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Event, Lock
 from typing import TYPE_CHECKING
@@ -111,6 +112,16 @@ class Assistant:
             if judge(document, before, problem.diagnostic, suggestion.edits, text, after).accepted:
                 fixes.append(Fix(suggestion.title, suggestion.edits, 0.5 if fixes else 0.9, not fixes, problem.kind))
         return fixes
+
+
+@cache
+def process_assistant(
+    proposers: tuple[str, ...] | None = None, compilers: tuple[tuple[str, str], ...] = ()
+) -> Assistant:
+    """One that a worker process keeps warm from job to job."""
+    assistant = Assistant(dict(compilers), proposers)
+    atexit.register(assistant.close)
+    return assistant
 
 
 def repair_model(folder: Path | None) -> "RepairModel":

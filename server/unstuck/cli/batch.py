@@ -1,12 +1,11 @@
 """Checking or fixing many files, in several processes when there are enough of them."""
 
-import atexit
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
-from unstuck.assistant import Assistant
+from unstuck.assistant import process_assistant
 from unstuck.cli.files import SourceFile, document_of, help_level, read_source
 from unstuck.course import HelpLevel
 from unstuck.errors import UnstuckError
@@ -58,18 +57,12 @@ def process(paths: Sequence[Path], request: Request, jobs: int | None) -> Iterat
     return in_parallel(partial(_one, request), paths, most if jobs else min(most, core_count()))
 
 
-@cache
-def _assistant(compilers: tuple[tuple[str, str], ...]) -> Assistant:
-    assistant = Assistant(dict(compilers))
-    atexit.register(assistant.close)
-    return assistant
-
-
 def _one(request: Request, path: Path) -> Result:
     try:
         source = read_source(path, request.encoding)
         document = document_of(path, source.text)
-        assistant, level = _assistant(tuple(request.compilers.items())), help_level(document, request.help)
+        assistant = process_assistant(compilers=tuple(request.compilers.items()))
+        level = help_level(document, request.help)
         fix = assistant.fix_all(document) if request.fix and level == "fix" else None
         if fix:
             document = document.with_text(apply_edits(document.text, fix.edits))

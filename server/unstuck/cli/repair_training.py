@@ -146,11 +146,11 @@ def evaluate(
     from rich.console import Console
     from rich.table import Table
 
-    from unstuck.assistant import repair_model
+    from unstuck.assistant import process_assistant, repair_model
     from unstuck.home import data_folder
     from unstuck.training.corpus import read_cases
     from unstuck.training.repair.evaluation import MEASURES, Scorer, summarise
-    from unstuck.training.repair.workers import process_assistant, resumable
+    from unstuck.training.repair.workers import resumable
     from unstuck.training.runs import fingerprint
     from unstuck.training.workers import process_compiler
 

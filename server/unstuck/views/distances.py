@@ -1,6 +1,5 @@
 """Levenshtein distances between programs, and each program's nearest neighbours without trying all pairs."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -9,6 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist, cpdist
 
+from unstuck.parallel import core_count
 from unstuck.views.arrays import Ints, Singles
 
 NEIGHBOURS = 36
@@ -94,7 +94,7 @@ def nearest(texts: Sequence[str], sketches: Singles, start: int = 0) -> Neighbou
                 capped = levenshtein(others, [texts[row]], FARTHEST)[:, 0]
                 exact[row] = np.where(capped > FARTHEST, np.maximum(lengths_of(others), len(texts[row])), capped)
 
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(min(4, core_count())) as pool:
         list(pool.map(search, range(start, len(texts), _BLOCK)))
     shortlists, exact = shortlists[start:], exact[start:]
     order = np.lexsort((shortlists, exact))[:, :kept]

@@ -5,6 +5,7 @@ import re
 from unstuck.explain.catalogue import Advice, Mistakes, Site, article, message
 from unstuck.explain.code import COMPARISONS, PRIMITIVES
 from unstuck.explain.shared.expressions import argument_count, in_condition
+from unstuck.explain.shared.types import BOXES
 
 mistake = Mistakes()
 _CONVERSIONS = {
@@ -13,16 +14,7 @@ _CONVERSIONS = {
     ("String", "char"): "One character goes in single quotes, or comes from `.charAt(0)`.",
     **{(given, "String"): "To turn it into text, use `String.valueOf(...)`." for given in PRIMITIVES},
 }
-_BOXES = {
-    "byte": "Byte",
-    "short": "Short",
-    "int": "Integer",
-    "char": "Character",
-    "double": "Double",
-    "boolean": "Boolean",
-    "long": "Long",
-    "float": "Float",
-}
+
 
 MESSAGES = (
     message(
@@ -221,8 +213,8 @@ def arguments_differ(site: Site) -> Advice | None:
 @mistake("not-assignable", example="java.util.List<int> c;")
 def primitive_type_argument(site: Site) -> str | None:
     word = site["here"]
-    if word in _BOXES and site.code[site.at - 1] in ("<", ","):
-        return f"Only classes can stand between `<` and `>`. Write `{_BOXES[word]}` for `{word}`."
+    if word in BOXES and site.code[site.at - 1] in ("<", ","):
+        return f"Only classes can stand between `<` and `>`. Write `{BOXES[word]}` for `{word}`."
     return None
 
 

@@ -33,6 +33,11 @@ _METHODS = {
 }
 NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")
 """From narrow to wide."""
+BOXES = {
+    **{name: name.capitalize() for name in ("byte", "short", "long", "float", "double", "boolean")},
+    "int": "Integer",
+    "char": "Character",
+}
 _DEEPEST = 40
 
 

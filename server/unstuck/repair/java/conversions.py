@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from unstuck.explain.shared.types import NUMBERS
+from unstuck.explain.shared.types import BOXES, NUMBERS
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import calls, members, returns
 from unstuck.repair.java.imports import import_of
-from unstuck.repair.java.library import BOXES, MADE_WITH, is_array, is_number, plain, spelled, unboxed
+from unstuck.repair.java.library import MADE_WITH, is_array, is_number, plain, spelled, unboxed
 from unstuck.repair.java.nodes import (
     children,
     enclosing,

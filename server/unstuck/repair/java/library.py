@@ -10,14 +10,9 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from unstuck.explain.shared.types import NUMBERS
+from unstuck.explain.shared.types import BOXES, NUMBERS
 
 TABLE = Path(__file__).with_name("jdk.tsv")
-BOXES = {
-    **{name: name.capitalize() for name in ("byte", "short", "long", "float", "double", "boolean")},
-    "int": "Integer",
-    "char": "Character",
-}
 MADE_WITH = {"List": "ArrayList", "Map": "HashMap", "Set": "HashSet", "Queue": "LinkedList", "Deque": "ArrayDeque"}
 """The usual class for each collection interface."""
 _UNBOXED = {box: primitive for primitive, box in BOXES.items()}

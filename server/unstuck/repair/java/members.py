@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from unstuck.explain.shared.types import BOXES
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import declaring
 from unstuck.repair.java.imports import import_of
-from unstuck.repair.java.library import BOXES, Member, class_name, is_array
+from unstuck.repair.java.library import Member, class_name, is_array
 from unstuck.repair.java.nodes import (
     arguments,
     children,

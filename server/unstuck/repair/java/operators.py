@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from unstuck.explain.shared.types import BOXES
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java import members
 from unstuck.repair.java.conversions import retyped_source
-from unstuck.repair.java.library import BOXES, is_array, is_number
+from unstuck.repair.java.library import is_array, is_number
 from unstuck.repair.java.line import Line
 from unstuck.repair.java.nodes import (
     arguments,

@@ -7,9 +7,8 @@ from functools import cached_property, lru_cache
 from tree_sitter import Node
 
 from unstuck.compilers.java_project import needed_sources
-from unstuck.explain.shared.types import NUMBERS
+from unstuck.explain.shared.types import BOXES, NUMBERS
 from unstuck.repair.java.library import (
-    BOXES,
     JavaClass,
     Member,
     class_name,

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from unstuck.explain.shared.types import NUMBERS
+from unstuck.explain.shared.types import BOXES, NUMBERS
 from unstuck.repair.candidate import Candidate
 from unstuck.repair.java.imports import import_of
-from unstuck.repair.java.library import BOXES, is_array, is_number, spelled, unboxed
+from unstuck.repair.java.library import is_array, is_number, spelled, unboxed
 from unstuck.repair.java.nodes import arguments, is_compound, is_literal, kind, name_of, part, text
 from unstuck.repair.java.site import Site, offer
 

@@ -51,7 +51,7 @@ def compare(log: Timeline, encoder: Embed | None, recipe: Recipe) -> dict[str, A
         }
     main = PAPER if encoder else PROCESS
 
-    labels = np.full(len(students), np.nan)
+    labels, weights = np.full(len(students), np.nan), cases.weights()
     chances: dict[str | int, NDArray[np.float64]] = defaultdict(lambda: np.full(len(students), np.nan))
     attributions = []
     with progress("Folds", FOLDS) as advance:
@@ -72,7 +72,7 @@ def compare(log: Timeline, encoder: Embed | None, recipe: Recipe) -> dict[str, A
                     attributions.append(_gradients(network, inputs.take(test[:_ATTRIBUTED])))
             grades = np.where(np.isnan(taught), taught, cases.grades(medians, log.clock))
             for name, part in _TREES.items():
-                trees = Trees(windows[part], grades, cases.weights(), recipe.seed)
+                trees = Trees(windows[part], grades, weights, recipe.seed)
                 chances[name][test] = expit(trees.log_odds(windows[part][test]))
             advance()
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from unstuck.assistant import repair_model
+from unstuck.assistant import process_assistant, repair_model
 from unstuck.compilers.diagnostic import CompilerError
 from unstuck.course import Course
 from unstuck.repair.acnpr.features import encode
@@ -14,7 +14,7 @@ from unstuck.source.tokens import words
 from unstuck.training.corpus import Case
 from unstuck.training.error_classes import error_class
 from unstuck.training.repair.dataset import target
-from unstuck.training.repair.workers import alone, process_assistant
+from unstuck.training.repair.workers import alone
 from unstuck.training.workers import errors_of
 
 MEASURES = ("LocalizeAcc", "SingleAcc", "RepairAcc", "exact")

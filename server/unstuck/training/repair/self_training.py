@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from unstuck.assistant import process_assistant
 from unstuck.compilers.diagnostic import CompilerError
 from unstuck.course import Course
 from unstuck.source.text import apply_edits
 from unstuck.training.corpus import Case
 from unstuck.training.repair.examples import Example
-from unstuck.training.repair.workers import alone, process_assistant
+from unstuck.training.repair.workers import alone
 
 _ROUNDS = 10
 _LEAST_CONFIDENCE = 0.1

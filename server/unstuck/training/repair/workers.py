@@ -1,12 +1,9 @@
 """Works through many cases in parallel, with a checkpoint."""
 
-import atexit
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from unstuck.assistant import Assistant
 from unstuck.course import Course
 from unstuck.parallel import core_count, in_parallel
 from unstuck.source.document import Document
@@ -30,13 +27,6 @@ def resumable(
         journal.record(str(start), rows)
     journal.finish()
     return [row for start in starts for row in journal.done[str(start)]]
-
-
-@cache
-def process_assistant(proposers: tuple[str, ...] | None = None) -> Assistant:
-    assistant = Assistant(proposers=proposers)
-    atexit.register(assistant.close)
-    return assistant
 
 
 def alone(case: Case, text: str, course: Course) -> Document:
