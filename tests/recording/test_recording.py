@@ -143,6 +143,11 @@ def test_the_answer_on_research_can_be_changed_even_after_leaving(lab, tmp_path)
         editor.wait(lambda message: "now for teaching only" in json.dumps(message))
 
 
+def test_an_empty_history_is_described_plainly():
+    with Student() as editor:
+        assert "This machine holds no snapshots." in editor.execute("unstuck.history.status")["summary"].splitlines()
+
+
 def test_a_file_in_a_folder_enrols_nobody(lab, tmp_path):
     (tmp_path / "unstuck.toml").write_text(f'class = "{lab.link}"\n')
     with Student({"link": lab.link, "agreed": True}) as editor:

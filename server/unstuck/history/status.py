@@ -36,7 +36,9 @@ class Status:
             "Recording is paused."
             if self.totals.paused
             else "Unstuck keeps your C and Java code, its errors and how its runs end, whenever you pause in typing.",
-            f"This machine holds {count(self.totals.snapshots, 'snapshot')} of {count(self.totals.files, 'file')}.",
+            f"This machine holds {count(self.totals.snapshots, 'snapshot')} of {count(self.totals.files, 'file')}."
+            if self.totals.snapshots
+            else "This machine holds no snapshots.",
             *map(self._describe, self.classes),
         ]
         if not any(membership.current for membership in self.classes):
