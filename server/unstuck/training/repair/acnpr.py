@@ -71,7 +71,7 @@ class BiLstm(nn.Module):
         self.drop = nn.Dropout(sizes.dropout)
 
     def forward(self, x: Tensor) -> Tensor:  # [N, steps, D]
-        with torch.autocast(x.device.type, enabled=False):
+        with torch.autocast("cuda", enabled=False):  # a GPU would run the LSTMs in float16
             x = x.float().transpose(0, 1)
             for lstm, norm in zip(self.lstms, self.norms, strict=True):
                 x = x + self.drop(lstm(norm(x))[0])

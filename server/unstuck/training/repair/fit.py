@@ -15,7 +15,9 @@ from unstuck.training import runs
 from unstuck.training.repair.acnpr import Acnpr
 from unstuck.training.repair.dataset import Arrays, Dataset
 
-_CHECKPOINT_SECONDS = 60
+_CHECKPOINT_SECONDS = 120
+_CPU_BATCH = 64
+"""A processor is no faster on larger batches, and these give it more steps in the same time."""
 _HIDDEN_NAMES = 0.15
 _HIDDEN_MESSAGE_WORDS = 0.05
 
@@ -36,7 +38,9 @@ def fit(
     """Train until the epochs or the minutes are used up; the learning rate falls towards whichever ends first."""
     torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = True
     model.to(device).train()
-    optimizer = torch.optim.AdamW(model.parameters(), rate, (0.9, 0.98), weight_decay=0.05, fused=device.type == "cuda")
+    size = min(model.sizes.batch, _CPU_BATCH) if device.type == "cpu" else model.sizes.batch
+    rate *= math.sqrt(size / model.sizes.batch)
+    optimizer = torch.optim.AdamW(model.parameters(), rate, (0.9, 0.98), weight_decay=0.05, fused=True)
     total, seen, spent = int(epochs * len(data)), 0, 0.0
     if saved := runs.load_checkpoint(checkpoint, key):
         model.load_state_dict(saved["model"])
@@ -45,12 +49,12 @@ def fit(
     started = time.monotonic() - spent
     saved_at, note = time.monotonic(), ""
     with runs.progress("Training", total, seen) as advance:
-        for step, arrays in enumerate(_batches(data, model.sizes.batch, seed, seen)):
+        for step, arrays in enumerate(_batches(data, size, seed, seen)):
             done = max(seen / total, (time.monotonic() - started) / (60 * minutes) if minutes else 0)
             if done >= 1:
                 break
             optimizer.param_groups[0]["lr"] = rate * min(done / 0.04 + 0.02, 1, math.sqrt(1 - done) * (1.5 - done))
-            loss = _loss(model, _blur(tensors(arrays, device)))[0]
+            loss = _loss(model, _blur(tensors(arrays, device)))[0] / size
             loss.backward()  # type: ignore[no-untyped-call]
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimizer.step()
@@ -99,16 +103,21 @@ def _blur(batch: dict[str, Tensor]) -> dict[str, Tensor]:
     return {**batch, "words": words.masked_fill(hidden, UNKNOWN)}
 
 
+def _has_bfloat16(device: torch.device) -> bool:
+    """It doubles the speed of a processor that has instructions for it, and would slow one that has none."""
+    return device.type == "cuda" or (device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+
+
 def _loss(model: Acnpr, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-    """The negative log-likelihood, and for each example whether the line and every symbol were the likeliest."""
+    """The summed negative log-likelihood, and for each example whether the line and every symbol were the likeliest."""
     target = batch["target"]
-    with torch.autocast(target.device.type, torch.bfloat16, enabled=target.is_cuda):
+    with torch.autocast(target.device.type, torch.bfloat16, enabled=_has_bfloat16(target.device)):
         lines, chances = model(batch)
     line = lines.gather(1, batch["line"][:, None]).clamp(min=1e-9).log()
     symbols = chances.gather(2, target[..., None])[..., 0].clamp(min=1e-9).log() * (target != PAD)
     located = lines.argmax(1) == batch["line"]
     written = ((chances.argmax(2) == target) | (target == PAD)).all(1)
-    return -(line.sum() + symbols.sum()) / model.sizes.batch, located, located & written
+    return -(line.sum() + symbols.sum()), located, located & written
 
 
 @torch.no_grad()
@@ -116,9 +125,9 @@ def _report(model: Acnpr, validation: Dataset | None, device: torch.device) -> s
     if validation is None:
         return ""
     model.eval()
-    results = [_loss(model, tensors(arrays, device)) for arrays in validation.epoch(model.sizes.batch, 0)]
+    results = [_loss(model, tensors(arrays, device)) for arrays in validation.epoch(_CPU_BATCH, 0)]
     model.train()
     loss, located, exact = (
         sum(float(part.sum()) for part in parts) / len(validation) for parts in zip(*results, strict=True)
     )
-    return f"(validation: loss {loss * model.sizes.batch:.3f}, line {located:.1%}, fix {exact:.1%})"
+    return f"(validation: loss {loss:.3f}, line {located:.1%}, fix {exact:.1%})"
