@@ -8,6 +8,7 @@ from unstuck.analysis.code import CONTROL, Code
 _HEADS = CONTROL | {"else", "do", "try", "catch"}
 _TYPE_HEADS = ("class", "struct", "interface", "enum", "extends", "implements", "throws")
 _LONGEST_BLOCK = 300
+_MOST_BRACES = 60
 
 
 class Unclosed(NamedTuple):
@@ -66,6 +67,22 @@ def unopened_blocks(code: Code, before: int) -> Iterator[Unopened]:
             yield Unopened(range(first, stop), False)
 
 
+def surplus_closers(code: Code, before: int) -> list[int]:
+    """The `}` up to this token, that first without which the most braces line up. Among equals, the last."""
+    braces = [at for at in range(min(before + 1, len(code))) if code[at] in ("{", "}")][-_MOST_BRACES:]
+
+    def lined_up(without: int) -> int:
+        opened, total = [], 0
+        for at in braces:
+            if code[at] == "{":
+                opened.append(at)
+            elif at != without and opened:
+                total += _fit(code, opened.pop(), at)
+        return total
+
+    return sorted((at for at in braces if code[at] == "}"), key=lambda at: (lined_up(at), at), reverse=True)
+
+
 def misaligned(code: Code, brace: int) -> bool:
     return brace not in code.partner or not _fit(code, *sorted((brace, code.partner[brace])))
 
@@ -92,8 +109,11 @@ def _hanger(code: Code, brace: int) -> int:
 def _fit(code: Code, opener: int, closer: int) -> int:
     """A point for two braces that line up."""
     levels = code.indent(_hanger(code, opener)), code.indent(code.owner(opener))
-    lined_up = code.starts_line(closer) and code.indent(closer) in levels
-    return 1 if lined_up or code.line(opener) == code.line(closer) else 0
+    if code.starts_line(closer):
+        return 1 if code.indent(closer) in levels else 0
+    # One that follows a statement shows in where the next line begins, unless the block has just that one line.
+    ends_there = code.starts_line(closer + 1) and code.indent(closer + 1) in levels
+    return 1 if ends_there or code.line(opener + 1) == code.line(closer) else 0
 
 
 def _extent(code: Code, brace: int, definitions: set[int]) -> Unclosed:
@@ -102,10 +122,19 @@ def _extent(code: Code, brace: int, definitions: set[int]) -> Unclosed:
     definitions = definitions if code.function(brace + 1) >= 0 else set()
     for index in code.children(brace):
         begins = code[index - 1] in (";", "}") and code[index] not in ("{", "case", "default")
-        if index in definitions or (begins and indented and code.starts_line(index) and code.indent(index) <= level):
+        outdented = indented and code.starts_line(index) and code.indent(index) <= level
+        if index in definitions or (begins and (outdented or _returns_outside(code, brace, index))):
             break
         last = code.partner.get(index, len(code) - 1) if code[index] == "{" else max(code.partner.get(index, 0), index)
     return Unclosed(brace, last, indented)
+
+
+def _returns_outside(code: Code, brace: int, word: int) -> bool:
+    """A loop with a plain `return` would never come round again, and the `return` that ends `main` is its own."""
+    if code[word] != "return" or code.function(brace) < 0:
+        return False
+    ends_main = code[code.function(brace)] == "main" and code.expression_end(word) + 3 == len(code)
+    return ends_main or code[code.owner(brace)] in ("for", "while")
 
 
 def _begins_function(code: Code, first: int, stop: int) -> bool:

@@ -164,7 +164,7 @@ def _quotes_variables(change: Change, error: Diagnostic) -> bool:
         return False
     before, after = change.lines
     texts = [token for token in after if token.startswith('"') and token not in before and "%" not in token]
-    names = re.findall(r"[^\W\d]\w*", " ".join(texts))
+    names = re.findall(r"(?<![\\\w])[^\W\d]\w*", " ".join(texts))
     return bool(names) and all(name in code_of(change.document).declared for name in names)
 
 

@@ -1,6 +1,7 @@
 """The type of an expression, written as "int", "char*" or "int[][]". Anything unsure is ""."""
 
 import re
+import sys
 from typing import NamedTuple
 
 from unstuck.analysis.c.library import RESULTS
@@ -42,6 +43,11 @@ def is_number(type_name: str) -> bool:
     return _usual(type_name) in _NARROW_TO_WIDE
 
 
+def is_struct(code: Code, type_name: str) -> bool:
+    named = any(each.kind == "type" and each.type.startswith("struct") for each in code.declared.get(type_name, ()))
+    return not rank(type_name) and (named or type_name.startswith("struct"))
+
+
 def declared_type(code: Code, found: Declaration | None) -> str:
     """With a `typedef` looked through, and for a macro that is one literal, that literal's."""
     if found is None:
@@ -69,7 +75,7 @@ def type_of(code: Code, first: int, last: int) -> str:
         return type_at(code, first)
     types, signs, at = [], set(), first
     while at <= last:
-        found = operand(code, at)
+        found = operand(code, at, last)
         types.append(found.type)
         if found.last < last:
             signs.add(code[found.last + 1])
@@ -86,13 +92,13 @@ def type_of(code: Code, first: int, last: int) -> str:
     return max("int", *known, key=_NARROW_TO_WIDE.index) if len(known) == len(types) else ""
 
 
-def operand(code: Code, first: int) -> Operand:
-    """What starts at this token, up to the next operator that has two sides."""
+def operand(code: Code, first: int, limit: int = sys.maxsize) -> Operand:
+    """What starts at this token, up to the next operator that has two sides. No postfix starts after `limit`."""
     prefixes, at = [], first
     while code[at] in ("-", "+", "~", "!", "&", "*", "++", "--", "sizeof") or is_cast(code, at):
         prefixes.append(at)
         at = code.partner[at] + 1 if code[at] == "(" else at + 1
-    found, last = _postfix(code, at)
+    found, last = _postfix(code, at, limit)
     for prefix in reversed(prefixes):
         if code[prefix] == "(":
             found = re.sub(r" ?\* ?", "*", code.source(prefix + 1, code.partner[prefix]))
@@ -109,7 +115,7 @@ def is_cast(code: Code, opener: int) -> bool:
     return word in TYPE_WORDS or word == "size_t" or any(each.kind == "type" for each in code.declared.get(word, ()))
 
 
-def _postfix(code: Code, first: int) -> Operand:
+def _postfix(code: Code, first: int, limit: int) -> Operand:
     at = max(code.partner.get(first, first), first)
     if code[first] == "(":
         found = type_of(code, first + 1, at - 1)
@@ -121,7 +127,7 @@ def _postfix(code: Code, first: int) -> Operand:
         found = type_at(code, first)
     else:
         found = {"char": "char", "string": "char*"}.get(code.kind(first)) or _number(code[first])
-    while True:
+    while at < limit:
         if code[at + 1] == "[" and at + 1 in code.partner:
             found, at = element(found), code.partner[at + 1]
         elif code[at + 1] in (".", "->") and code.kind(at + 2) == "name":
@@ -130,7 +136,8 @@ def _postfix(code: Code, first: int) -> Operand:
         elif code[at + 1] in ("++", "--"):
             at += 1
         else:
-            return Operand(found, at)
+            break
+    return Operand(found, at)
 
 
 def _number(text: str) -> str:

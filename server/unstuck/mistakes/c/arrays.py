@@ -256,6 +256,27 @@ def missing_index(site: Site) -> Iterator[Reading]:
 
 
 @mistake(
+    "missing-expression",
+    says="`[{index}]` needs an array's name in front. Perhaps you meant `{array}[{index}]`.",
+    hint="`[{index}]` picks an element, but of which array?",
+    title="Write `{array}[{index}]`",
+    guess=True,
+    example='int c[3];\nfor (int i = 0; i < 3; i++) {\n    c[i] = i;\n    printf("%d", «¦c»[i]);\n}',
+)
+def index_without_array(site: Site) -> Iterator[Reading]:
+    """The arrays that were indexed last come first."""
+    code, at = site.code, site.at
+    if site.word != "[" or at not in code.partner or not is_whole(type_of(code, at + 1, code.partner[at] - 1)):
+        return
+    before = reversed(range(body_around(code, at).start, at))
+    arrays = dict.fromkeys(code[name] for name in before if code[name + 1] == "[" and rank(type_at(code, name)))
+    priors = (LIKELY, UNLIKELY) if code.partner[at] == at + 2 else (POSSIBLE,)
+    for array, prior in zip(arrays, priors, strict=False):
+        edit = Edit(code.start(at), code.start(at), array)
+        yield Reading((edit,), prior, array=array, index=code.quote(at + 1, code.partner[at] - 1))
+
+
+@mistake(
     ANY,
     says="Each index goes in its own brackets, as in `{array}[i][j]`.",
     hint="`{array}` has more than one dimension. Look at how its indexes are written.",

@@ -7,11 +7,11 @@ from unstuck import messages
 from unstuck.analysis.c.formats import letters_for
 from unstuck.analysis.c.library import USAGE
 from unstuck.analysis.c.statements import functions_called, is_definition, parameters
-from unstuck.analysis.c.types import TEXT, base, declared_type, rank, type_of
+from unstuck.analysis.c.types import TEXT, TYPE_WORDS, base, declared_type, rank, type_of
 from unstuck.analysis.code import Code
 from unstuck.analysis.likeness import likeness
 from unstuck.mistakes.mistake import mistake
-from unstuck.mistakes.reading import EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Guard, Reading
+from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
 from unstuck.source.scopes import Declaration, declarations
 from unstuck.source.splice import comma
@@ -207,3 +207,23 @@ def argument_of_other_type(site: Site) -> Iterator[Reading]:
             value=value,
         )
     yield Reading(prior=EVEN, callee=callee, wanted=wanted, given=given, value=value)
+
+
+@mistake(
+    "missing-expression",
+    says="`{called}` needs a number of bytes, and `{type}` is a type. Its size is `sizeof({type})`.",
+    hint="`{called}` needs a number of bytes, and `{type}` is a type.",
+    title="Write `sizeof({type})`",
+    example=[
+        "int *p = calloc(a, «int¦sizeof(int)»);",
+        "struct node { int v; } *p = malloc(a * «struct node¦sizeof(struct node)»);",
+    ],
+)
+def type_for_its_size(site: Site) -> Iterator[Reading]:
+    code, first = site.code, site.at
+    stop = first
+    while code[stop] in TYPE_WORDS or code[stop - 1] == "struct" or code[stop] + code[stop + 1] in ("*)", "*,"):
+        stop += 1
+    bare = stop > first and code[first - 1] != "sizeof" and code[stop] in (")", ",", "*")
+    if bare and site["called"] in ("malloc", "calloc", "realloc"):
+        yield Reading(site.edit.wrap(first, stop, "sizeof(", ")"), CERTAIN, type=code.quote(first, stop - 1))

@@ -1,5 +1,6 @@
 """Functions whose headers, prototypes and results are miswritten or disagree."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -123,7 +124,10 @@ def void_function_returns(site: Site) -> Iterator[Reading]:
     title="Call `{void}` without storing a result",
     exempt=(Guard.DROPS_WORDS, Guard.DROPS_MUCH),
     guess=True,
-    example="void show(void) { }\nint main(void) {\n    int n = 0;\n    «n = ¦»show();\n    return n;\n}",
+    example=[
+        "void show(void) { }\nint main(void) {\n    int n = 0;\n    «n = ¦»show();\n    return n;\n}",
+        'void show(void) { }\nint main(void) {\n    «printf("%d", show())¦show()»;\n}',
+    ],
 )
 def result_of_void_function(site: Site) -> Iterator[Reading]:
     code, call = site.code, _void_call(site)
@@ -132,6 +136,10 @@ def result_of_void_function(site: Site) -> Iterator[Reading]:
     target = code.operand_start(call - 2)
     if code[call - 1] == "=" and code[target - 1] in (";", "{", "}", ")", "else"):
         yield Reading((Edit(code.start(target), code.start(call), ""),), LIKELY, void=code[call])
+    closer = code.partner.get(call + 1, call)
+    if code[call - 4] + code[call - 1] + code[closer + 1] == "printf,)" and re.fullmatch(r'"%\w+"', code[call - 2]):
+        edits = Edit(code.start(call - 4), code.start(call), ""), Edit(code.end(closer), code.end(closer + 1), "")
+        yield Reading(edits, LIKELY, title="Call `{void}` without printing a result", void=code[call])
     place = site.mark(code.index(functions_called(code, code[call])[0].start), "It is declared here.")
     yield Reading(prior=EVEN, place=place, void=code[call])
 

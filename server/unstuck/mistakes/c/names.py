@@ -1,15 +1,16 @@
 """A name that is unknown because another one, or no name at all, was meant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from unstuck.analysis.c.intent import Choice, choices
 from unstuck.analysis.c.library import CONSTANTS, FUNCTIONS, NAMES, NOT_STANDARD, USAGE, include
 from unstuck.analysis.c.statements import definitions, functions_called, parameters
-from unstuck.analysis.c.types import tag_of
+from unstuck.analysis.c.types import TEXT, tag_of, type_at
 from unstuck.analysis.c.uses import beside, is_changed, mentions, uses_from
+from unstuck.analysis.code import ASSIGNMENTS, PRIMITIVES
 from unstuck.analysis.likeness import FEW_SLIPS, ONE_SLIP, nearest
-from unstuck.mistakes.mistake import ANY, mistake
+from unstuck.mistakes.mistake import ANY, SYNTAX, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, REMOTE, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
 from unstuck.source.text import Edit
@@ -145,12 +146,64 @@ def letter_for_zero(site: Site) -> Iterator[Reading]:
     says="Nothing here is called `{name}`. To multiply, write `{product}`.",
     hint="Nothing here is called `{name}`. A program spells out every operation.",
     title="Write `{name}` as `{product}`",
-    example="int p = 1, t = 2, r = 3;\na = p + «ptr¦p*t*r» / 100;",
+    example=[
+        "int p = 1, t = 2, r = 3;\na = p + «ptr¦p*t*r» / 100;",
+        "int a1 = 1, b2 = 2;\na = «a18b2¦a1*b2»;",
+    ],
 )
 def product_as_one_name(site: Site) -> Iterator[Reading]:
     name, uses = site["name"], undeclared(site)
-    if uses and len(name) > 1 and set(name) <= site.scope.keys() and not is_changed(site.code, site.at):
-        yield Reading(site.edit.swap(uses, "*".join(name)), LIKELY, product="*".join(name))
+    factors = _factors(name, site.scope.keys()) if uses and not is_changed(site.code, site.at) else []
+    if factors:
+        product = "*".join(factors)
+        yield Reading(site.edit.swap(uses, product), LIKELY, product=product)
+
+
+def _factors(word: str, names: Collection[str]) -> list[str]:
+    """The names that a word is made of, if it is. An `8` between two is a `*` typed without Shift."""
+    if set(word) <= set(names):
+        return list(word)
+    splits = ((first, word.removeprefix(first)) for first in names if word.startswith(first))
+    return next(
+        ([first, last] for first, rest in splits for last in (rest, rest.removeprefix("8")) if last in names), []
+    )
+
+
+@mistake(
+    "undeclared-name",
+    says="Nothing here is called `{name}`. What `{function}` is given goes in parentheses: `{meant}`.",
+    hint="Nothing here is called `{name}`. Look at how a function is called.",
+    title="Write `{name}` as `{meant}`",
+    exempt=(Guard.INVENTS_VALUE,),
+    example="#include <math.h>\nint main(void) { return «sqrt3¦sqrt(3)» / 4; }",
+)
+def function_joined_to_value(site: Site) -> Iterator[Reading]:
+    found, uses = re.fullmatch(r"(sqrt|sin|cos|tan|log|abs)(\w+)", site["name"]), undeclared(site)
+    if found and uses and (found[2].isdigit() or found[2] in site.scope) and not is_changed(site.code, site.at):
+        meant = f"{found[1]}({found[2]})"
+        edits = include(site.document, NAMES[found[1]]) + site.edit.swap(uses, meant)
+        yield Reading(edits, VERY_LIKELY, function=found[1], meant=meant)
+
+
+@mistake(
+    "not-assignable",
+    "not-a-variable",
+    SYNTAX,
+    says="In single quotes, `{quoted}` is a character, not a variable. Write `{bare}` without them.",
+    hint="`{quoted}` is a character, but only a variable can stand here.",
+    title="Remove the quotes around `{bare}`",
+    example=["«'a'¦a» = b + 1;", "scanf(\"%d\", &«'a'¦a»);", "char «'c'¦c»;\nc = 1;"],
+)
+def quoted_variable(site: Site) -> Iterator[Reading]:
+    code = site.code
+    for at in site.near:
+        if not (found := re.match(r"'([A-Za-z_]\w*)", code[at])):
+            continue
+        stored = code[at + 1] in ASSIGNMENTS and code[at - 1] in (";", "{", "}", ")", "else")
+        addressed = code[at - 1] == "&" and not code.ends_value(at - 2)
+        if code[at - 1] in PRIMITIVES or ((stored or addressed) and found[1] in site.scope):
+            same = [each for each in site.on_line if code[each] == code[at]]
+            yield Reading(site.edit.swap(same, code[at][1:-1]), CERTAIN, quoted=code[at], bare=code[at][1:-1])
 
 
 @mistake(
@@ -173,11 +226,21 @@ def pi_without_a_value(site: Site) -> Iterator[Reading]:
     hint="No variable is called `{name}`. How is a character written?",
     title="Write the letter as `'{name}'`",
     example=["char c = getchar();\nif (c == «y¦'y'») b = 1;", "char c = «Z¦'Z'»;"],
+    choice=["char c = getchar();\nb = 2 * («z¦'z'» - 1 - c);", "char all[] = {'a', «x¦'x'»};"],
 )
 def unquoted_letter(site: Site) -> Iterator[Reading]:
-    uses = [use for use in undeclared(site) if use in site.on_line]
-    if uses and len(site.word) == 1 and (beside(site.code, site.at) == "char" or site.code[site.at - 1] == "case"):
-        yield Reading(site.edit.swap(uses, f"'{site.word}'"), LIKELY if site.word in "aAzZyYnN" else POSSIBLE)
+    code, uses = site.code, [use for use in undeclared(site) if use in site.on_line]
+    if not uses or len(site.word) > 1 or is_changed(code, site.at):
+        return
+    edits = site.edit.swap(uses, f"'{site.word}'")
+    if beside(code, site.at) == "char" or code[site.at - 1] == "case":
+        yield Reading(edits, LIKELY if site.word in "aAzZyYnN" else POSSIBLE)
+    elif code[code.parent(site.at) - 1] == "=" and code[code.statement_start(code.parent(site.at))] == "char":
+        yield Reading(edits, LIKELY, guess=True)
+    elif site.word in "aAzZ" and any(
+        code.kind(at) == "char" or type_at(code, at) in ("char", *TEXT) for at in site.on_line
+    ):
+        yield Reading(edits, EVEN, guess=True)
 
 
 @mistake(
@@ -185,7 +248,7 @@ def unquoted_letter(site: Site) -> Iterator[Reading]:
     says="`{function}` takes its text in double quotes, and `{text}` has none.",
     hint="`{text}` is read as code, not as text.",
     title="Put `{text}` in double quotes",
-    example=['scanf(«¦"»%d«¦"», &a);', 'printf(«¦"»Hello there«¦"»);'],
+    example=['scanf(«¦"»%d«¦"», &a);', 'printf(«¦"»Hello there«¦"»);', 'int n = 1;\nprintf(«¦"»\\n«¦"»);'],
 )
 def unquoted_text(site: Site) -> Iterator[Reading]:
     code, opener = site.code, site.code.parent(site.at)

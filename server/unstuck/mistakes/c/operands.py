@@ -52,6 +52,20 @@ def assignment_in_a_value(site: Site) -> Iterator[Reading]:
 
 
 @mistake(
+    "not-assignable",
+    says="The last choice of `? :` ends before the `=`. To store in it, put it in parentheses: `({choice})`.",
+    hint="The last choice of `? :` ends before the `=`, so all that is on its left is stored in.",
+    title="Put `{choice}` in parentheses",
+    example="a > b ? a = 1 : «¦(»b = 1«¦)»;",
+)
+def assignment_as_last_choice(site: Site) -> Iterator[Reading]:
+    code, at = site.code, site.at
+    first, last = code.operand_start(at - 1), code.expression_end(at)
+    if site.word in ASSIGNMENTS and code[first - 1] == ":" and "?" in code.texts[code.statement_start(at) : at]:
+        yield Reading(site.edit.wrap(first, last + 1, "(", ")"), CERTAIN, choice=code.quote(first, last))
+
+
+@mistake(
     "not-a-function",
     says="`{factor}` is not a function, but the `(` after it reads as a call. To multiply, write `*` between them.",
     hint="`{factor}` is not a function, but the `(` after it reads as a call.",
@@ -283,14 +297,17 @@ def shift_for_comparison(site: Site) -> Iterator[Reading]:
     says="C has no bars for the absolute value. Call `{absolute}` from `{header}`.",
     hint="C has no bars for the absolute value.",
     title="Use `{absolute}` for the absolute value",
-    example="a = «|b - 5|¦abs(b - 5)»;",
+    exempt=(Guard.DROPS_MUCH,),
+    example=["a = «|b - 5|¦abs(b - 5)»;", "a = «|a|¦abs(a)» + «|b|¦abs(b)»;"],
 )
 def bars_for_absolute_value(site: Site) -> Iterator[Reading]:
     code, at = site.code, site.at
-    closer = next((index for index in range(at + 2, site.on_line.stop) if code[index] == "|"), None)
-    if site.word == "|" and closer and not code.ends_value(at - 1):
-        name, header = ("abs", "stdlib.h") if is_whole(type_of(code, at + 1, closer - 1)) else ("fabs", "math.h")
-        edits = include(site.document, header) + site.edit.swap([at], f"{name}(") + site.edit.swap([closer], ")")
+    bars = [index for index in range(at, code.expression_end(at) + 1) if code[index] == "|"]
+    if site.word == "|" and len(bars) % 2 == 0 and not code.ends_value(at - 1):
+        openers, closers = bars[::2], bars[1::2]
+        whole = all(is_whole(type_of(code, first + 1, last - 1)) for first, last in zip(openers, closers, strict=True))
+        name, header = ("abs", "stdlib.h") if whole else ("fabs", "math.h")
+        edits = include(site.document, header) + site.edit.swap(openers, f"{name}(") + site.edit.swap(closers, ")")
         yield Reading(edits, CERTAIN, reach=code.end_of_line(at), absolute=name, header=header)
 
 
@@ -371,3 +388,17 @@ def text_for_character(site: Site) -> Iterator[Reading]:
 def as_character(string: str) -> str:
     """A string of one character in single quotes; "" for any other."""
     return f"'{string[1:-1]}'" if re.fullmatch(r"\"(?:\\.|[^'\\])\"", string) else ""
+
+
+@mistake(
+    "malformed-number",
+    says="Only a number with a decimal point can end with `f`. Write `{meant}`.",
+    hint="`{written}` is not a valid number. Look up how a `float` constant is written.",
+    title="Write `{written}` as `{meant}`",
+    exempt=(Guard.DROPS_WORDS,),
+    example="float f = a * «10f¦10.0f»;",
+)
+def whole_number_with_f(site: Site) -> Iterator[Reading]:
+    if re.fullmatch(r"\d+[fF]", site.word):
+        meant = f"{site.word[:-1]}.0f"
+        yield Reading(site.edit.swap([site.at], meant), CERTAIN, written=site.word, meant=meant)

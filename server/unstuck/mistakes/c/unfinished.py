@@ -1,8 +1,9 @@
 """Statements and calls that were begun and left, or that lack a part."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from unstuck.analysis.c.formats import Conversion, conversions_in
+from unstuck.analysis.c.formats import Conversion, conversions_in, letters_for
 from unstuck.analysis.c.library import USAGE
 from unstuck.analysis.c.statements import body_around, functions_called, statement_end
 from unstuck.analysis.c.types import REAL, TYPE_WORDS, declared_type, type_of
@@ -12,7 +13,7 @@ from unstuck.mistakes.mistake import ANY, SYNTAX, mistake
 from unstuck.mistakes.reading import EVEN, LIKELY, POSSIBLE, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
 from unstuck.source.splice import comma
-from unstuck.source.text import Edit
+from unstuck.source.text import Edit, apply_edits
 
 _DROPS = (Guard.DROPS_CONTROL, Guard.DROPS_WORDS, Guard.DROPS_MUCH, Guard.REDIRECTS_CALL)
 _BETWEEN_STATEMENTS = (";", "{", "}", "")
@@ -53,10 +54,29 @@ def abandoned_start(site: Site) -> Iterator[Reading]:
 )
 def break_with_no_loop(site: Site) -> Iterator[Reading]:
     code, at = site.code, site.at
-    if site.word == "break" and code[at - 1] in (";", "}") and code[at + 1] == ";":
-        looped = {"for", "while", "switch"}.intersection(code.texts[body_around(code, at).start : at])
-        if not looped:
-            yield Reading(site.edit.replace(at, at + 2), LIKELY)
+    if site.word == "break" and code[at - 1] in (";", "}") and code[at + 1] == ";" and not _follows_a_loop(code, at):
+        yield Reading(site.edit.replace(at, at + 2), LIKELY)
+
+
+@mistake(
+    "break-outside-loop",
+    says="`break` only ends a loop or a `switch`, and this one is in neither. To end `{function}`, write `{meant};`.",
+    hint="`break` only ends a loop or a `switch`, and this one is in neither.",
+    title="End `{function}` here with `{meant}`",
+    exempt=_DROPS,
+    guess=True,
+    example="if (a) «break¦return 0»;",
+)
+def break_to_leave_function(site: Site) -> Iterator[Reading]:
+    code, function = site.code, site.code.function(site.at)
+    is_void = code[function - 1] == "void"
+    if site.word == "break" and (is_void or code[function] == "main") and not _follows_a_loop(code, site.at):
+        meant = "return" if is_void else "return 0"
+        yield Reading(site.edit.swap([site.at], meant), EVEN, meant=meant)
+
+
+def _follows_a_loop(code: Code, at: int) -> bool:
+    return not {"for", "while", "switch"}.isdisjoint(code.texts[body_around(code, at).start : at])
 
 
 def _for_headers(site: Site) -> Iterator[tuple[int, list[int]]]:
@@ -104,7 +124,7 @@ def for_with_only_a_test(site: Site) -> Iterator[Reading]:
     code = site.code
     for word, semicolons in _for_headers(site):
         closer = code.partner[word + 1]
-        inside = {code[at] for at in code.children(word + 1)}
+        inside = set(code.texts[word + 2 : closer])
         if not semicolons and inside & COMPARISONS and not inside & {",", "=", ":"}:
             body = range(closer, statement_end(code, word))
             moves = any(code[at] in inside and code.kind(at) == "name" and is_changed(code, at) for at in body)
@@ -162,15 +182,26 @@ def nothing_to_print(site: Site) -> Iterator[Reading]:
     says="`{callee}` is a function, so what it is given goes in parentheses: `{callee}(...)`.",
     hint="`{callee}` is a function. Look at how a function is called.",
     title="Put parentheses around what `{callee}` is given",
-    example='printf« ¦(»"hello"«¦)»;',
+    example=['printf« ¦(»"hello"«¦)»;', 'printf« ¦("%d", »a«¦)»;'],
 )
 def call_without_parentheses(site: Site) -> Iterator[Reading]:
     code, name = site.code, site.gap - 1
-    if (code[name] in USAGE or functions_called(code, code[name])) and code.is_atom(name + 1):
-        end = statement_end(code, name)
-        if code[end] == ";" and code.line(end) == code.line(name) and ")" not in code.texts[name:end]:
-            edits = Edit(code.end(name), code.start(name + 1), "("), Edit(code.end(end - 1), code.end(end - 1), ")")
-            yield Reading(edits, callee=code[name])
+    if not ((code[name] in USAGE or functions_called(code, code[name])) and code.is_atom(name + 1)):
+        return
+    end = statement_end(code, name)
+    if code[end] != ";" or code.line(end) != code.line(name) or ")" in code.texts[name:end]:
+        return
+    opening, closing = Edit(code.end(name), code.start(name + 1), "("), Edit(code.end(end - 1), code.end(end - 1), ")")
+    if code[name] != "printf" or code.kind(name + 1) == "string":
+        yield Reading((opening, closing), callee=code[name])
+        return
+    # As it stands, `printf n;` reads as a declaration of `n`.
+    called = Code(site.document.with_text(apply_edits(site.document.text, (opening, closing))))
+    if letters := letters_for(type_of(called, name + 2, end), reads=False):
+        opening = replace(opening, text=f'("%{letters}"{comma(site.document)}')
+        says = "`printf` takes a format and the values for it, in parentheses: `{call}`."
+        call = f"printf{opening.text}{code.quote(name + 1, end - 1)})"
+        yield Reading((opening, closing), says=says, title="Write `{call}`", callee="printf", call=call)
 
 
 @mistake(

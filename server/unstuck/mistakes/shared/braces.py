@@ -1,7 +1,7 @@
 """Braces that do not pair up."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, repeat
 
 from unstuck.analysis.braces import (
     Unclosed,
@@ -9,6 +9,7 @@ from unstuck.analysis.braces import (
     block_line,
     block_name,
     misaligned,
+    surplus_closers,
     unclosed_blocks,
     unopened_blocks,
 )
@@ -143,16 +144,16 @@ def missing_opening_brace(site: Site) -> Iterator[Reading]:
 )
 def surplus_brace(site: Site) -> Iterator[Reading]:
     code = site.code
-    if code.brace_balance == 0:
-        return
-    brace = "}" if code.brace_balance < 0 else "{"
-    places = [at for at, text in enumerate(code.texts) if text == brace and (brace == "{" or at <= site.near.stop)]
-    doubtful = [at for at in places if misaligned(code, at)]
-    for at in dict.fromkeys([*doubtful[:2], *doubtful[-2:], *places[-_CHOICES:]]):
-        prior = REMOTE
-        if brace == "}":
-            prior = EVEN if doubtful[:1] == [at] and code.function(site.at) < 0 else UNLIKELY
-        yield Reading(site.edit.remove(at), prior, reach=len(site.document.text), brace=brace, line=code.line(at))
+    if code.brace_balance < 0:
+        unopened = next((at for at in code.unopened if code[at] == "}"), len(code))
+        places, best = surplus_closers(code, unopened), EVEN if code.function(site.at) < 0 else UNLIKELY
+        priors = zip(places, (best, UNLIKELY, UNLIKELY, REMOTE), strict=False)
+    else:
+        places = [at for at, text in enumerate(code.texts) if text == "{" and code.brace_balance > 0]
+        doubtful = [at for at in places if misaligned(code, at)]
+        priors = zip(dict.fromkeys([*doubtful[:2], *doubtful[-2:], *places[-_CHOICES:]]), repeat(REMOTE))
+    for at, prior in priors:
+        yield Reading(site.edit.remove(at), prior, reach=len(site.document.text), brace=code[at], line=code.line(at))
 
 
 @mistake(

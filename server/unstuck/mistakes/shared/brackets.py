@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from unstuck.analysis.code import ASSIGNMENTS, CONTROL, Code
+from unstuck.analysis.code import ASSIGNMENTS, COMPARISONS, CONTROL, Code
 from unstuck.mistakes.mistake import SYNTAX, Only, mistake
-from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Reading
+from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
 from unstuck.source.brackets import CLOSER, OPENER
 
@@ -103,6 +103,27 @@ def bracket_open_inside(site: Site) -> Iterator[Reading]:
 
 @mistake(
     SYNTAX,
+    says="`{opening}` is not closed before the `{sign}`, so it takes in the whole comparison. Add `)` there.",
+    hint="Line {line} opens more brackets than it closes. Where should `{opening}` end?",
+    title="Add `)` before `{sign}`",
+    example=[
+        Only("c", "if (abs(a - b«¦)» <= abs(b)) a = 1;"),
+        Only("java", "if (Math.abs(a - b«¦)» <= 2) {\n    a = 1;\n}"),
+    ],
+)
+def call_open_before_comparison(site: Site) -> Iterator[Reading]:
+    """A condition compares what a call gives far more often than it passes a comparison."""
+    code = site.code
+    for opener in (at for at in lonely(site, "(") if code[at - 1] in ("if", "while")):
+        for at in (at for at in range(opener, statement_end(code, opener)) if code[at] in COMPARISONS):
+            call = code.parent(at)
+            if call > opener and code[call] == "(" and code.kind(call - 1) == "name":
+                about = {"opening": opening(code, call), "line": code.line(opener), "sign": code[at]}
+                yield Reading(site.edit.insert(at, ")"), CERTAIN, reach=code.end_of_line(opener), about=about)
+
+
+@mistake(
+    SYNTAX,
     says="`{opening}` is closed with `{wrong}`. It needs `{closer}`.",
     hint="Compare the bracket in `{opening}` with the one that closes it.",
     title="Change `{wrong}` to `{closer}`",
@@ -159,7 +180,9 @@ def missing_opener(site: Site) -> Iterator[Reading]:
     says="Square brackets only follow an array. Group a calculation with `( )`.",
     hint="Square brackets only follow an array, so they cannot group a calculation.",
     title="Group with `( )`, not `[ ]`",
-    example="a = «[¦(»a + b«]¦)» * 2;",
+    exempt=(Guard.DROPS_MUCH,),
+    example=["a = «[¦(»a + b«]¦)» * 2;", "a = «[¦(»a * a«]¦)» - «[¦(»b * b«]¦)»;"],
+    correct="a = [b];",
 )
 def square_brackets_for_grouping(site: Site) -> Iterator[Reading]:
     code = site.code
@@ -169,6 +192,7 @@ def square_brackets_for_grouping(site: Site) -> Iterator[Reading]:
         and code[site.at - 2] != "]"
         and code[site.at - 1] != "new"
         and len(code.arguments(site.at)) == 1
+        and code.partner[site.at] > site.at + 2
     ):
         edits = (*site.edit.swap(openers, "("), *site.edit.swap((code.partner[at] for at in openers), ")"))
         yield Reading(edits, reach=code.end_of_line(site.at))
@@ -204,11 +228,18 @@ def semicolons_in_a_list(site: Site) -> Iterator[Reading]:
     says="This `;` is inside the parentheses. It belongs after the `)`.",
     hint="Look at the order of the last two signs on this line.",
     title="Move the `;` after the `)`",
-    example="a = (a + b«;)¦);»",
+    example=["a = (a + b«;)¦);»", "if (a > b«;¦»)\n    a = b;"],
 )
 def semicolon_inside_parentheses(site: Site) -> Iterator[Reading]:
     code = site.code
     for at in site.nearby:
-        if code[at] + code[at + 1] == ";)" and at + 1 not in code.partner and code.starts_line(at + 2):
-            edits = (*site.edit.swap([at], ")"), *site.edit.swap([at + 1], ";"))
-            yield Reading(edits, CERTAIN, reach=code.end_of_line(at))
+        if code[at] + code[at + 1] != ";)" or at + 1 in code.partner:
+            continue
+        header = max((opener for opener in lonely(site, "(") if opener < at), default=at) - 1
+        reach, word = code.end_of_line(at), code[header]
+        if word in ("if", "while", "switch") and not code.ends_do_loop(header):
+            says, title = "The condition of this `{word}` takes no `;`.", "Remove the `;` from the condition"
+            hint = "Look at how the condition of this `{word}` ends."
+            yield Reading(site.edit.remove(at), CERTAIN, says=says, hint=hint, title=title, reach=reach, word=word)
+        elif code.starts_line(at + 2):
+            yield Reading((*site.edit.swap([at], ")"), *site.edit.swap([at + 1], ";")), CERTAIN, reach=reach)

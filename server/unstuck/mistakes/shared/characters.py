@@ -1,4 +1,4 @@
-"""Characters that are not code, and comments whose markers are mistyped. Only prose is ever made a comment."""
+"""Characters that are not code, and comments whose markers are mistyped. Only marked text is made a comment."""
 
 import html
 import re
@@ -16,7 +16,7 @@ _LOOK_ALIKES |= {"、": ",", "【": "[", "】": "]", "≤": "<=", "≥": ">=", "
 _LOOK_ALIKES |= {"《": "<", "》": ">", "\u200b": "", "\ufeff": ""}
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#\d{2,3});")
 _PROSE = r"(?=[ \t]*[A-Za-z][A-Za-z',.]*(?:[ \t]+[\w',.]+)+[ \t\\/*]*$)"
-_MISTYPED = re.compile(r"(?:^|(?<=[;{})]))[ \t]*(\\\\|/ /|\\\*|\*/|/(?![/*])|#(?= ))" + _PROSE)
+_MISTYPED = re.compile(rf"(?:^|(?<=[;{{}})]))[ \t]*(\\\\(?=[ \t]*\w)|(?:/ /|\\\*|\*/|/(?![/*])|#(?= )){_PROSE})")
 _LONGEST_LINE = 400
 
 
@@ -130,7 +130,7 @@ def unclosed_comment(site: Site) -> Iterator[Reading]:
     hint="The words on this line are read as code. Look at how a comment starts.",
     title="Start the comment with `//`",
     exempt=(Guard.CHANGES_COMMENTS,),
-    example=["a = 1; «\\\\¦//» the first value\nb = a;", "«/¦//» count the items\na = 2;"],
+    example=["a = 1; «\\\\¦//» the first value\nb = a;", "«/¦//» count the items\na = 2;", "«\\\\¦//»a = 2;"],
 )
 def mistyped_comment(site: Site) -> Iterator[Reading]:
     line, (start, end) = site.document.lines.text_of(site.line - 1), site.document.lines.span(site.line - 1)

@@ -156,6 +156,7 @@ def product_without_sign(site: Site) -> Iterator[Reading]:
     example=[
         "int c«¦,» d;\nc = d = 1;",
         Only("c", 'printf("%d\\n"«¦,» a);'),
+        Only("c", 'printf("Area is %d«,"¦",» a);'),
         Only("java", "a = Math.max(a«¦,» b);"),
     ],
 )
@@ -191,6 +192,10 @@ def missing_comma_before_address(site: Site) -> Iterator[Reading]:
 def _comma(site: Site, at: int, prior: float) -> Reading:
     code = site.code
     left, right = code.quote(code.operand_start(at - 1), at - 1), code.quote(at, code.operand_end(at))
+    if code[at - 1].endswith(',"') and "%" in code[at - 1]:
+        says = "The `,` that should follow the format is inside its quotes. Move it after the closing quote."
+        edit = Edit(code.end(at - 1) - len(',"'), code.end(at - 1), '",')
+        return Reading((edit,), prior, says=says, title="Move the `,` after the closing quote", left=left, right=right)
     return Reading(site.edit.insert(at, ","), prior, left=left, right=right)
 
 

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from unstuck.mistakes.mistake import ANY, Only, mistake
-from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Reading
+from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
 from unstuck.source.text import Edit
 from unstuck.source.tokens import quotes_look_wrong
 
 _QUOTE = re.compile(r'\\.|"')
 _QUOTED_WORDS = re.compile(r'\("[^"%]* "[A-Za-z][\w ]*"[^",%+]*"\)')
+_MEANT_AS_QUOTE = re.compile(r'\\\\|(\\ ?"|/"|"\\(?![nt"\\])|")')
+_WHOLE_TEXT = re.compile(r'[^"]*\( *"(.*(?:"|"\\)) *\) *;?\s*')
 _JOIN = re.compile(r"(?<=[\w:= ]) ?\+\s*[\w(]")
 _SLASHED = ("'/0'", "'/n'", "'/t'")
 _LONGEST_LINE = 400
@@ -142,6 +144,49 @@ def quotes_inside_text(site: Site) -> Iterator[Reading]:
 
 @mistake(
     ANY,
+    says='A quote inside text is written `\\"`, with the backslash just before it. Only the last `"` stands bare.',
+    hint="The text on line {line} ends too early. Look at how each quote inside it is written.",
+    title='Write each quote inside the text as `\\"`',
+    exempt=(Guard.DROPS_MUCH,),
+    example=[
+        Only("c", 'printf("Say \\"hello«¦\\»" now");'),
+        Only("c", 'printf("Say \\"hello«"\\¦\\"»");'),
+        Only("c", 'printf("Say «/¦\\»"hello«/¦\\»" now");'),
+        Only("java", 'System.out.println("A nail of 2\\« ¦»" is short");'),
+    ],
+    correct=Only("c", 'printf("a\\"b" "c"\\n);'),
+)
+def quote_escaped_wrongly(site: Site) -> Iterator[Reading]:
+    """The student has tried to escape a quote, so every quote but the last is meant to be printed."""
+    start = site.document.lines.starts[site.line - 1]
+    if not (whole := _WHOLE_TEXT.fullmatch(site.document.lines.text_of(site.line - 1)[:_LONGEST_LINE])):
+        return
+    *inner, last = [mark for mark in _MEANT_AS_QUOTE.finditer(whole.string, *whole.span(1)) if mark[1]]
+    paired = len(inner) % 2 == 0
+    tried = [mark[0] for mark in inner if mark[0] != '"']
+    if tried and (paired or '\\ "' in tried) and not re.search(r'" *[+,] *[\w(]', whole[1]):
+        meant = [*((mark, '\\"') for mark in inner), (last, '"')]
+        edits = tuple(Edit(start + old.start(), start + old.end(), new) for old, new in meant if old[0] != new)
+        yield Reading(edits, VERY_LIKELY, reach=site.code.end_of_line(site.at), line=site.line)
+
+
+@mistake(
+    ANY,
+    says="The backslash makes the `{quote}` after it part of the text. A backslash itself is written twice.",
+    hint="The quotes on line {line} do not pair up. Look at what a backslash does to the character after it.",
+    title="Write the backslash as `\\\\`",
+    example=["char c = '\\«¦\\»';", Only("c", 'printf("/\\«¦\\»");'), Only("java", 'String s = "C:\\«¦\\»";')],
+)
+def backslash_before_closing_quote(site: Site) -> Iterator[Reading]:
+    for line in _suspect_lines(site):
+        for found in re.finditer(r"""'\\(')(?!')|"(?:[^"\\]|\\[^"])*\\(")(?= *[,;)][^"]*$)""", line.text):
+            reading = line.reading(found.end() - 1, "\\", VERY_LIKELY)
+            reading.values["quote"] = found[0][-1]
+            yield reading
+
+
+@mistake(
+    ANY,
     says="Text in quotes cannot run on to the next line. Keep it on one line; `\\n` prints a line break.",
     hint="Text in quotes cannot run on to the next line.",
     title="Keep the text in quotes on one line",
@@ -181,17 +226,42 @@ def text_outside_its_quotes(site: Site) -> Iterator[Reading]:
 
 @mistake(
     ANY,
-    says="`{escape}` means something only inside quotes: write `{quote}{escape}{quote}`.",
-    hint="`{escape}` means nothing in code by itself.",
-    title="Put `{escape}` in quotes",
-    example="char c = «¦'»\\n«¦'»;",
+    says="`{written}` is outside the quotes, so it is read as code. To end the line, end the format with `\\n`.",
+    hint="`{written}` is read as code here. Look at where the text begins and ends.",
+    title="Put `\\n` at the end of the format, in place of `{written}`",
+    exempt=(Guard.DROPS_WORDS,),
+    example=[Only("c", 'printf("%d«¦\\n»", a«\\n¦»);'), Only("c", 'printf("Hello«¦\\n»"«/n¦»);')],
+    correct=Only("c", 'int n = 2;\nprintf("%d", a/n)'),
+)
+def line_break_after_values(site: Site) -> Iterator[Reading]:
+    code = site.code
+    for at in (at for at in site.on_line if code[at + 1] + code[at + 2] == "n)" and code.ends_value(at - 1)):
+        text = code.parent(at) + 1
+        is_escape = code[at] == "\\" or (code[at] == "/" and code.kind(at - 1) == "string")
+        if is_escape and code[text - 2] == "printf" and code.kind(text) == "string":
+            end = code.end(text) - 1
+            edits = Edit(end, end, "\\n"), Edit(code.end(at - 1), code.end(at + 1), "")
+            yield Reading(edits, VERY_LIKELY, reach=code.end_of_line(at), written=code.quote(at, at + 1))
+
+
+@mistake(
+    ANY,
+    says="`{written}` means nothing in code by itself. The special character is written `{quote}{escape}{quote}`.",
+    hint="`{written}` means nothing in code by itself.",
+    title="Write `{written}` as `{quote}{escape}{quote}`",
+    example=[
+        "char c = «¦'»\\n«¦'»;",
+        "char c = 0;\nif (c != «/0¦'\\0'») a = 1;",
+    ],
 )
 def escape_without_quotes(site: Site) -> Iterator[Reading]:
     code = site.code
-    for at in (at for at in site.on_line if code[at] == "\\" and code[at + 1] in ("0", "n", "t")):
-        quote = '"' if code[at - 1] == "(" and "print" in code[at - 2] else "'"
-        edits, reach = site.edit.wrap(at, at + 2, quote, quote), code.end_of_line(at)
-        yield Reading(edits, LIKELY, reach=reach, escape=code.quote(at, at + 1), quote=quote)
+    for at in (at for at in site.on_line if code[at] in ("\\", "/") and code[at + 1] in ("0", "n", "t")):
+        if code.touches(at) and not code.ends_value(at - 1) and code[at - 1] not in (";", "{", "}", "/"):
+            quote, escape = '"' if code[at - 1] == "(" and "print" in code[at - 2] else "'", "\\" + code[at + 1]
+            edit = Edit(code.start(at), code.end(at + 1), quote + escape + quote)
+            about = {"written": code.quote(at, at + 1), "escape": escape, "quote": quote}
+            yield Reading((edit,), LIKELY, reach=code.end_of_line(at), about=about)
 
 
 @mistake(

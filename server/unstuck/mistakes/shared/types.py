@@ -20,8 +20,8 @@ def _is_header(code: Code, opener: int) -> bool:
     SYNTAX,
     says="`{name}[]` is not a value. For the whole array, write `{name}` alone.",
     hint="`{name}[]` is not a value. Is the whole array meant here, or one element?",
-    title="Write `{name}` without `[]`",
-    exempt=(Guard.DROPS_MUCH,),
+    title="Write `{name}` without its brackets",
+    exempt=(Guard.DROPS_MUCH, Guard.DROPS_WORDS),
     example=[
         Only("c", "int first(int a[]) { return a[0]; }\nint main(void) {\n    int a[1];\n    return first(a«[]¦»);\n}"),
         Only("java", "static int[] same(int[] all) {\n    return all«[]¦»;\n}"),
@@ -35,9 +35,10 @@ def empty_subscript(site: Site) -> Iterator[Reading]:
             names.append(name)
     empty = []
     for at in (name + 1 for name in names):
-        while code[at] + code[at + 1] == "[]":
-            empty += [at, at + 1]
-            at += 2
+        # A size comes along when a parameter such as `grid[][5]` is copied.
+        while code[at] == "[" and (code[at + 1] == "]" or (code.kind(at + 1) == "number" and code[at + 2] == "]")):
+            empty += range(at, code.partner[at] + 1)
+            at = code.partner[at] + 1
     if empty:
         whole = code[empty[-1] + 1] in (",", ")", ".") or (code[empty[-1] + 1] == ";" and code.grammar.has_classes)
         yield Reading(
@@ -82,6 +83,7 @@ def cast_like_a_call(site: Site) -> Iterator[Reading]:
     example=[
         "a = b + «int ¦»a;",
         Only("c", "a = abs(«int ¦»b);"),
+        Only("c", 'char text[] = "1";\na = atoi(«char *¦»text);'),
         Only("java", "a = Math.max(«int ¦»a, «int ¦»b);"),
         Only("java", "static int one(String s) {\n    return one(«String ¦»s);\n}"),
     ],
@@ -91,6 +93,8 @@ def type_before_value(site: Site) -> Iterator[Reading]:
     for at in site.on_line:
         name = at + 3 if code[at + 1] + code[at + 2] == "[]" else at + 1
         opener = code.parent(at)
+        if code[name] == "*" and code.kind(opener - 1) == "name":
+            name += 1
         declares = code[opener - 1] in ("for", "catch", "try") or code[at - 1] in (">", "*")
         if code[opener] == "(" and code.kind(opener - 1) == "name":
             declares = _is_header(code, opener)
