@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from unstuck.analysis.likeness import FEW_SLIPS, likeness
+from unstuck.mistakes.c.operands import as_character
 from unstuck.mistakes.mistake import mistake
 from unstuck.mistakes.reading import CERTAIN, Guard, Reading
 from unstuck.mistakes.site import Site
@@ -18,9 +19,9 @@ from unstuck.mistakes.site import Site
 )
 def text_after_case(site: Site) -> Iterator[Reading]:
     code = site.code
-    for at in (at for at in site.near if code[at - 1] == "case" and re.fullmatch(r"\"(?:[^'\\]|\\\w)\"", code[at])):
-        meant = f"'{code[at][1:-1]}'"
-        yield Reading(site.edit.swap([at], meant), CERTAIN, written=code[at], meant=meant)
+    for at in site.near:
+        if code[at - 1] == "case" and (meant := as_character(code[at])):
+            yield Reading(site.edit.swap([at], meant), CERTAIN, written=code[at], meant=meant)
 
 
 @mistake(

@@ -45,7 +45,7 @@ def _divides(code: Code, at: int) -> bool:
     example="a = 3 * «b²¦b*b» + 8 / «a³¦(a*a*a)»;",
 )
 def raised_digit(site: Site) -> Iterator[Reading]:
-    code, edits = site.code, []
+    code, edits = site.code, list[Edit]()
     for at in site.on_line:
         name, power = code[at][:-1], _POWERS.get(code[at][-1])
         if power and name in site.scope:

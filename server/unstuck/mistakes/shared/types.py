@@ -33,7 +33,7 @@ def empty_subscript(site: Site) -> Iterator[Reading]:
         used = code[name - 1] in _BEFORE_VALUE and code[name - 1] != "*" and not _is_declared_here(code, name)
         if code.kind(name) == "name" and code[name + 1] + code[name + 2] == "[]" and used:
             names.append(name)
-    empty = []
+    empty: list[int] = []
     for at in (name + 1 for name in names):
         # A size comes along when a parameter such as `grid[][5]` is copied.
         while code[at] == "[" and (code[at + 1] == "]" or (code.kind(at + 1) == "number" and code[at + 2] == "]")):
