@@ -27,6 +27,7 @@ _ALIASES = {
     "toint": "parseInt", "parse": "parseInt parseDouble", "squareroot": "sqrt", "power": "pow", "ceiling": "ceil",
     "isnumber": "isDigit", "substr": "substring", "toarray": "toCharArray", "empty": "isEmpty",
     "isupper": "isUpperCase", "islower": "isLowerCase", "isalpha": "isLetter", "fabs": "abs", "sign": "signum",
+    "slice": "substring", "ln": "log", "getchars": "toCharArray", "tochars": "toCharArray",
 }  # fmt: skip
 _UNBOXED = {box: primitive for primitive, box in BOXES.items()}
 

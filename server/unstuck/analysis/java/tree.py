@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from tree_sitter import Node
 
-from unstuck.analysis.java.library import plain
+from unstuck.analysis.java.library import is_number, plain, widest
 from unstuck.analysis.java.nodes import (
     CALLS,
     arguments,
@@ -27,6 +27,7 @@ from unstuck.source.scopes import Declaration, visible
 from unstuck.source.splice import indent_step, line_before, remove
 from unstuck.source.text import Edit
 
+_ARITHMETIC = ("+", "-", "*", "/", "%")
 _SAME_WORD = 0.55
 _SHORTEST_LABEL = 3
 _VALUES = (
@@ -91,7 +92,20 @@ class Tree:
     def could_be(self, declared: Declaration, type_: str) -> bool:
         """Whether all that reads the variable would still make sense if it had this type."""
         reads = (use for use in self.uses(declared) if not is_part(use, "assignment_expression", "left"))
-        return all(self.types.suits(use, type_) for use in reads)
+        return all(self.types.suits(use, type_) and self._carries(use, type_) for use in reads)
+
+    def _carries(self, use: Node, type_: str) -> bool:
+        """Whether the calculation that a number is part of may take on its type."""
+        whole = use
+        while whole.parent and (kind(whole.parent) == "parenthesized_expression" or sign(whole.parent) in _ARITHMETIC):
+            whole = whole.parent
+        if (
+            not (is_number(type_) and is_number(self.types.of(whole)))
+            or whole == use
+            or sign(whole.parent) not in ("", "=")
+        ):
+            return True
+        return self.types.suits(whole, widest(type_, "int"))
 
     def clashes(self, statement: Node) -> int:
         """How many values and calls do not fit their place. The statement's body is left out."""

@@ -69,7 +69,7 @@ def call_left_open(site: Site) -> Iterator[Reading]:
                 continue
             else:
                 # An argument that starts with a constant seldom goes on.
-                is_constant = code.kind(at - 1) != "name" and code[at - 2] in ("(", ",")
+                is_constant = code.kind(at - 1) in ("number", "string", "char") and code[at - 2] in ("(", ",")
                 is_sum = code.kind(at - 1) == code.kind(at + 1) == "number"
                 prior = LIKELY if is_constant and code[at] != "," and not is_sum else UNLIKELY
             about = {"opening": brackets.opening(code, code.parent(at)), "next": code[at]}

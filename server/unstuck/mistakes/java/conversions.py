@@ -7,6 +7,7 @@ from tree_sitter import Node
 from unstuck.analysis.java.flow import result_type
 from unstuck.analysis.java.library import BOXES, NUMBERS, is_array, is_number, plain, spelled, unboxed
 from unstuck.analysis.java.nodes import (
+    CALLS,
     ancestors,
     arguments,
     children,
@@ -28,6 +29,7 @@ from unstuck.analysis.java.tree import Tree
 from unstuck.analysis.java.variables import is_counter, value_of
 from unstuck.analysis.likeness import likeness
 from unstuck.mistakes.java.blame import REWORDS, blamed, holder_of, raised, unknown, written_as
+from unstuck.mistakes.java.members import may_ask_an_element
 from unstuck.mistakes.java.misfits import MISFITS, Misfit, as_literal, misfits
 from unstuck.mistakes.mistake import mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Guard, Reading
@@ -35,7 +37,7 @@ from unstuck.mistakes.site import Site
 
 _NEEDED = "`{old}` is {found:a}, but {wanted:a} is needed here. Write `{new}`."
 _NOT_THE_TYPE = "`{old}` does not have the type that is needed here."
-_GIVE_WHOLE_NUMBERS = ("pow", "round", "floor", "ceil")
+_GIVE_WHOLE_NUMBERS = ("pow", "round", "floor", "ceil", "signum")
 _CONVERSIONS = {
     ("String", "char[]"): "{}.toCharArray()",
     ("String", "StringBuilder"): "new StringBuilder({})",
@@ -85,7 +87,7 @@ def _cast_first(node: Node, wanted: str) -> Node | None:
 
 
 def _core(each: Misfit) -> Node:
-    """What needs the cast: a call that gives the only real number, and a whole one, or else all but an added `int`."""
+    """What needs the cast: a call that gives the only real number, and a whole one, or the draw of a random one."""
     types, node = each.java.types, each.node
     while each.wanted == "int" and node.type == "binary_expression" and sign(node) in ("+", "-", "*"):
         real = [side for side in children(node) if types.of(side) != "int"]
@@ -95,7 +97,7 @@ def _core(each: Misfit) -> Node:
     if name_of(node) in _GIVE_WHOLE_NUMBERS:
         return node
     left, right = part(each.node, "left"), part(each.node, "right")
-    adds = sign(each.node) == "+" and each.wanted == "int" == types.of(right)
+    adds = sign(each.node) == "+" and each.wanted == "int" == types.of(right) and "random" in text(left)
     return left if left and adds else each.node
 
 
@@ -115,6 +117,8 @@ def _core(each: Misfit) -> Node:
         "static int mask(int n) { return «¦(int) »Math.pow(2, n) - 1; }",
         "a = 1 + b * «¦(int) »Math.pow(b, 2);",
         "a = («Integer¦int») Math.sqrt(b);",
+        "static int fee(int n) { return «¦(int) (»n * 1.5 + 2«¦)»; }",
+        "static int after(int n) {\nint half = «¦(int) (»n * 0.5«¦)»;\nreturn half + 1;\n}",
         "static int third(double x) { return «¦(int) (»x / 3«¦)»; }",
         "static char after(char c) { return «¦(char) (»c + 1«¦)»; }",
         "static int product(int n) {\nlong all = 1;\nfor (int i = 2; i < n; i++) all *= i;\nreturn «¦(int) »all;\n}",
@@ -165,6 +169,7 @@ def cast_covers_too_little(site: Site) -> Iterator[Reading]:
     example=[
         "int n = «¦Integer.parseInt(»args[0]«¦)»;",
         "int n = «(int) args[0]¦Integer.parseInt(args[0])»;",
+        "a = «Integer.parseInt(Math.sqrt(b))¦(int) Math.sqrt(b)»;",
         "char[] letters = args[0]«¦.toCharArray()»;",
         "static String same(char[] letters) { return «¦new String(»letters«¦)»; }",
         "static int value(String s) { return «¦Integer.parseInt(»s«¦)»; }",
@@ -177,6 +182,16 @@ def conversion_left_out(site: Site) -> Iterator[Reading]:
     for each in misfits(site):
         java, node, pair = each.java, each.node, (unboxed(each.found), unboxed(each.wanted))
         whole = node.parent if node.parent and node.parent.type == "cast_expression" else node
+        if (
+            pair[0] in ("double", "float", "long")
+            and name_of(call := enclosing(node.parent, *CALLS)) == "parseInt"
+            and call
+        ):
+            # As a text, it may have a point or too many digits, and the parsing would fail.
+            new = f"(int) {operand(node)}"
+            says = "`parseInt` reads a number from a text, and `{old}` is already a number. Cast it: `{new}`."
+            yield Reading(java.replace(call, new), VERY_LIKELY, says=says, old=shown(node), new=shown(new))
+            continue
         if is_literal(node) or (
             each.role == "operand" and (pair[0] != "String" or pair[1] == "boolean" or is_compound(node))
         ):
@@ -187,11 +202,19 @@ def conversion_left_out(site: Site) -> Iterator[Reading]:
         elif template := _CONVERSIONS.get(pair):
             new = template.format(operand(node) if template.startswith("{") else text(unwrapped(node)))
             edits = java.replace(whole, new)
-            yield each.reading(edits, EVEN if each.role == "operand" else VERY_LIKELY, new)
+            prior = EVEN if each.role == "operand" else VERY_LIKELY
+            yield each.reading(edits, prior, new, guess=whole == node and _returns_a_parameter(java, node))
         elif pair[1] == "String" and pair[0] != "null":
             new = f"Arrays.toString({text(node)})" if is_array(pair[0]) else f"{operand(node)}.toString()"
             needed = java.import_of("Arrays") if is_array(pair[0]) else ()
             yield each.reading(needed + java.replace(whole, new), POSSIBLE, new, guess=True)
+
+
+def _returns_a_parameter(java: Tree, node: Node) -> bool:
+    """A text has more numbers to give than the one that it spells, and the `return` may be only a start."""
+    declared = java.types.declaration(node)
+    is_returned = kind(node.parent) == "return_statement"
+    return is_returned and declared is not None and declared.kind == "parameter" and java.uses(declared) == [node]
 
 
 def _adds_characters(java: Tree, node: Node) -> bool:
@@ -287,6 +310,8 @@ def _is_a_bound(node: Node) -> bool:
         return True
     if test and sign(test) == "-" and text(part(test, "right")) == "1":
         return True
+    if text(part(enclosing(test, "method_invocation"), "object")) == text(node):
+        return True
     return test is not None and is_part(test, "for_statement", "condition") and part(test, "right") == node
 
 
@@ -302,6 +327,7 @@ def _is_a_bound(node: Node) -> bool:
         "int[] c = {1};\nfor (int i = 0; i < c.length; i++) a += c«¦[i]»;",
         "int[] c = {1};\nfor (int each : c) if («c¦each» > 0) a++;",
         "static int first(int[] c) { return c«¦[0]»; }",
+        "static void f(String[] w) {\nfor (int i = 0; i < w.length; i++) a += w«¦[i]».length();\n}",
         'String[] words = {"a"};\nfor (int i = 0; i < 1; i++) {\nchar c = words«¦[i]».charAt(0);\n}',
     ],
 )
@@ -309,11 +335,12 @@ def whole_for_one_element(site: Site) -> Iterator[Reading]:
     java, wholes = blamed(site)[0], []
     for _, node in unknown(site, "member") if site.kind == "undeclared-name" else ():
         if is_array(holder := holder_of(site, java, node)) and java.types.members(holder[:-2], site["name"]):
-            wholes.append((part(node, "object"), POSSIBLE if site["name"] == "length" else VERY_LIKELY))
+            is_its_length = site["name"] == "length" and not may_ask_an_element(java, node)
+            wholes.append((part(node, "object"), POSSIBLE if is_its_length else VERY_LIKELY))
     for each in misfits(site) if site.kind in MISFITS else ():
         element = "char" if each.found == "String" else java.types.element(each.found)
         fits = java.types.assignable(element or "void", each.wanted) and (element != "char" or each.wanted != "int")
-        if fits and not _is_written_out(each.node):
+        if fits and not _is_written_out(each.node) and name_of(each.node) != "substring":
             wholes.append((each.node, UNLIKELY if _is_a_bound(each.node) else CERTAIN * (1 - each.retyping / 2)))
         elif is_array(each.wanted) and java.types.assignable(each.found, each.wanted[:-2]):
             wholes.append((part(each.node.parent, "left") if each.role == "stored" else None, CERTAIN))
@@ -344,7 +371,11 @@ def element_for_the_whole(site: Site) -> Iterator[Reading]:
     says="`{old}` is {found:a}, but a number is needed here. Its length is `{new}`.",
     hint="`{old}` holds many values, and a number is needed here. Which number?",
     title="Write `{new}`",
-    example=["int[] c = {1};\nfor (int i = 0; i < c«¦.length»; i++) { }", "int[] c = {1}, d = new int[c«¦.length»];"],
+    example=[
+        "int[] c = {1};\nfor (int i = 0; i < c«¦.length»; i++) { }",
+        "int[] c = {1}, d = new int[c«¦.length»];",
+        'String s = "";\ns = s.substring(s«¦.length()» / 2);',
+    ],
 )
 def whole_for_its_length(site: Site) -> Iterator[Reading]:
     for each in misfits(site):
@@ -393,11 +424,16 @@ def _redeclared(each: Misfit, *kinds: str) -> Iterator[Reading]:
     if target is None or target.kind not in kinds or each.retyping < UNLIKELY or each.found == "Object":
         return
     in_array = kind(node.parent) == "array_initializer" or kind(part(node.parent, "left")) == "array_access"
-    new = spelled(unboxed(each.found)) + ("[]" * target.type.count("[") if in_array else "")
+    # `Double d = 1` is meant to hold fractions.
+    is_boxed = unboxed(each.wanted) != each.wanted and java.types.assignable(each.found, unboxed(each.wanted))
+    new = spelled(unboxed(each.wanted if is_boxed else each.found)) + (
+        "[]" * target.type.count("[") if in_array else ""
+    )
     made = part(value_of(target), "type") if in_array else None
     if edits := java.retype(target.node, new):
         edits += java.replace(made, unboxed(each.found)) if made else ()
-        yield Reading(edits, each.retyping, old=shown(node), found=each.found, name=target.name, type=new)
+        guess = each.retyping < VERY_LIKELY and not is_boxed
+        yield Reading(edits, each.retyping, guess=guess, old=shown(node), found=each.found, name=target.name, type=new)
 
 
 @mistake(
@@ -411,6 +447,7 @@ def _redeclared(each: Misfit, *kinds: str) -> Iterator[Reading]:
         "«int¦double» price = 2.5;",
         "double x = 2.5;\n«int¦double» half = x / 2;",
         '«int¦String» name = "Al";',
+        "«Double¦double» share = a;",
         "double[] c = {1};\nfor («int¦double» x : c) { }",
     ],
 )

@@ -34,6 +34,7 @@ from unstuck.analysis.java.variables import (
     undeclared_in,
     value_of,
 )
+from unstuck.analysis.likeness import likeness
 from unstuck.mistakes.java.blame import UNKNOWN, blamed, note, unknown
 from unstuck.mistakes.java.names import doubt_about, places_of
 from unstuck.mistakes.mistake import mistake
@@ -160,7 +161,10 @@ def field_left_out(site: Site) -> Iterator[Reading]:
             edits = java.statement_before((following or members)[0], new)
         else:
             edits = java.after(fields[-1], java.new_line(fields[-1]) + new)
-        doubt = doubt_about(java, node) if node.type == "identifier" else 1
+        same_type = (name_of(part(each, "declarator")) for each in fields if plain(text(part(each, "type"))) == type_)
+        unused = [each for each in same_type if not re.search(rf"\b{each} *=[^=]", text(class_of(node)))]
+        alike = max((likeness(name, each) for each in unused), default=0)
+        doubt = doubt_about(java, node) if node.type == "identifier" else 1 - alike
         yield Reading(edits, (VERY_LIKELY if len(uses) > 1 or set_up else EVEN) * doubt, new=new)
 
 

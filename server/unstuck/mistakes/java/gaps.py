@@ -179,11 +179,16 @@ def array_without_a_size(site: Site) -> Iterator[Reading]:
     says="A list in `{{ }}` stands alone only where an array is declared. Elsewhere, put `new {type}` before it.",
     hint="A bare list of values works only where an array is declared.",
     title="Create the array with `new {type}`",
-    example=["int[] c;\nc = «¦new int[] »{1, 2};", "static int[] pair() {\nreturn «¦new int[] »{1, 2};\n}"],
+    example=[
+        "int[] c;\nc = «¦new int[] »{1, 2};",
+        "static int[] pair() {\nreturn «¦new int[] »{1, 2};\n}",
+        "static int[] pair() {\nreturn «(a, b)¦new int[] {a, b}»;\n}",
+    ],
 )
 def array_values_outside_a_declaration(site: Site) -> Iterator[Reading]:
     line = line_of(site)
-    if found := re.search(r"(?:^\s*[\w.]+ *= *|return *|[(,] *)(\{(?:[^{}]|\{[^{}]*\})*\}|\[[^][]*\])", line.code):
+    listed = r"(?:^\s*[\w.]+ *= *|return *|[(,] *)(\{(?:[^{}]|\{[^{}]*\})*\}|\[[^][]*\])"
+    if found := re.search(listed, line.code) or re.search(r"return *(\([^()]*,[^()]*\));", line.code):
         java, _ = patched(site, line.replace(found, 1, f" {_HOLE}"))
         if is_array(type_ := "".join(map(java.types.wanted, java.named(_HOLE)))):
             values = line.text[found.start(1) + 1 : found.end(1) - 1]

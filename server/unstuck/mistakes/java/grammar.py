@@ -24,7 +24,7 @@ _STATEMENT_END = r"(?:; *\}? *$|\) *(?:[{\w]|$))"
 )
 def for_each_from_another_language(site: Site) -> Iterator[Reading]:
     yield from rewritten(site, CERTAIN, r"\bfor(?:each)?( *\(\S+ +\w+ +)(?:in|of)\b", r"for\1:")
-    yield from rewritten(site, VERY_LIKELY, r"(for *\(\S+ +\w+ *);(?= *[\w.()]+\))", r"\1:")
+    yield from rewritten(site, VERY_LIKELY, r"(for *\(\S+ +\w+ *)[;=](?= *[\w.()]+\)(?!.*;.*;.*\)))", r"\1:")
 
 
 @mistake(
@@ -144,7 +144,11 @@ def primitive_for_its_class(site: Site) -> Iterator[Reading]:
     says="The pieces of a text are joined with `+`, and one is missing here.",
     hint="Two pieces of this text stand side by side, with nothing to join them.",
     title="Join the pieces with `+`",
-    example=['System.out.println("a is " «¦+ »a);', 'System.out.println("a" + a «¦+ »" more");'],
+    example=[
+        'String s = "one"«¦ +»\n"two";',
+        'System.out.println("a is " «¦+ »a);',
+        'System.out.println("a" + a «¦+ »" more");',
+    ],
 )
 def text_not_joined(site: Site) -> Iterator[Reading]:
     line = line_of(site)
@@ -153,6 +157,9 @@ def text_not_joined(site: Site) -> Iterator[Reading]:
         for found in re.finditer(r'"_*" *(?=[\w("])|(?<!return)(?<!case)(?<=[\w)\]])(?<!_) *(?="_*")', line.code)
         if line.code[: found.start()].count('"') % 2 == 0 and not line.code[: found.start()].endswith(("f(", "mat("))
     ]
+    code, at = site.code, site.gap
+    if code.kind(at) == "string" and code.starts_line(at) and code.ends_value(at - 1):
+        yield Reading(site.edit.insert(at, "+"), CERTAIN)
     if gaps and line.code.count('"') % 2 == 0:
         yield Reading(tuple(line.insert(at, "+ " if line.code[at - 1] == " " else " + ") for at in gaps), VERY_LIKELY)
 
@@ -191,6 +198,18 @@ def result_not_stored(site: Site) -> Iterator[Reading]:
     yield from rewritten(site, VERY_LIKELY, rf"{start} *([-+]) *1?(?= *{_STATEMENT_END})", r"\1\2\2")
     yield from rewritten(site, LIKELY, rf"{start}( *[-+*/%])( *[\w(\"'][^;]*?)(?={_STATEMENT_END})", r"\1\2=\3")
     yield from rewritten(site, VERY_LIKELY, rf"{start}( *)=([*/])", r"\1\2\3=")
+
+
+@mistake(
+    SYNTAX,
+    "not-assignable",
+    says="`++` and `--` change a variable by one, and take no value. To change it by more, write `{new}`.",
+    hint="`++` and `--` change a variable by one, and take no value.",
+    title="Write `{new}`",
+    example=["a «++¦+=» b;", "a «--=¦-=» 2;"],
+)
+def step_with_a_value(site: Site) -> Iterator[Reading]:
+    yield from rewritten(site, VERY_LIKELY, rf"({OPERAND} *)([-+])\2=?( *{OPERAND})(?= *[;)])", r"\1\2=\3")
 
 
 @mistake(
@@ -330,9 +349,10 @@ def header_of_another_loop(site: Site) -> Iterator[Reading]:
     says="These words are in the wrong order, or run into each other. Write `{new}`.",
     hint="Compare the words at the start of this line with a line that works.",
     title="Write `{new}`",
-    exempt=(Guard.DROPS_WORDS,),
+    exempt=(Guard.DROPS_WORDS, Guard.DROPS_CONTROL),
     example=[
         "«new throw¦throw new» IllegalStateException();",
+        "«return ¦»throw new IllegalStateException();",
         "public static «main void¦void main»(String[] args) { }",
         "public «void static¦static void» run() { }",
         "private int n;\nMain(int n) {\nthis« ¦.»n = n;\n}",
@@ -341,6 +361,8 @@ def header_of_another_loop(site: Site) -> Iterator[Reading]:
 )
 def words_out_of_order(site: Site) -> Iterator[Reading]:
     yield from rewritten(site, CERTAIN, r"\bnew +throw\b", "throw new")
+    yield from rewritten(site, CERTAIN, r"\breturn +(return|throw)\b", r"\1")
+    yield from rewritten(site, LIKELY, r"(?<=[(&|])( *)(\w+)!(?= *[)&|])", r"\1!\2")
     yield from rewritten(site, CERTAIN, rf"(?<=static )([a-z]\w*) +(void|{PRIMITIVE})(?= *\()", r"\2 \1")
     yield from rewritten(site, CERTAIN, rf"\b(void|{TYPE}) +(static|public|private)(?= +\w+ *[(=;])", r"\2 \1")
     yield from rewritten(site, VERY_LIKELY, r"\bthis +(?!instanceof)(\w+)", r"this.\1")

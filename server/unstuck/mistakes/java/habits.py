@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from unstuck.analysis.java.line import HEADER, PRIMITIVE, TYPE
-from unstuck.mistakes.java.blame import REWORDS, UNKNOWN, line_of, rewritten
+from unstuck.analysis.java.nodes import children, enclosing
+from unstuck.mistakes.java.blame import REWORDS, UNKNOWN, blamed, line_of, rewritten
 from unstuck.mistakes.mistake import SYNTAX, mistake
 from unstuck.mistakes.reading import CERTAIN, LIKELY, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
@@ -16,6 +18,7 @@ _LIBRARY = {
     r"console\.log": "System.out.println",
     r"(?:Convert\.ToInt32|(?:int|Int32)\.Parse)": "Integer.parseInt",
     r"(?:Convert\.ToDouble|double\.Parse)": "Double.parseDouble",
+    r"System\.(Math|String)(?=\.)": r"\1",
     r"Convert\.ToString": "String.valueOf",
     r"(?:int|Int32)\.MaxValue": "Integer.MAX_VALUE",
     r"(?:int|Int32)\.MinValue": "Integer.MIN_VALUE",
@@ -33,6 +36,12 @@ _WORDS = {
     rf"({PRIMITIVE}|String) *& *(?=[a-z]\w* *[,)])": r"\1 ",
     r"\|(?=\w)([\w -]+)(?<! )\|(?![|\w])": r"Math.abs(\1)",
     r"then +(?=return|\{|\w+ *=)": "",
+    r"(?<=[\w)\]] )(?:is +not|not +equals?)(?= +[\w'-])": "!=",
+    r"(?<=[\w)\]] )(?:is|equals)(?= +(?!not\b)[\w'-])": "==",
+    r"(\w+)\[([^][:?]+):([^][:?]+)\]": r"\1.substring(\2, \3)",
+    r"(\w+)\[([^][:?]+):\]": r"\1.substring(\2)",
+    r"(\w+)\[:([^][:?]+)\]": r"\1.substring(0, \2)",
+    r"(catch *\(\w+)(?=\))": r"\1 e",
     r"(this)->": r"\1.",
     r"(class +\w+ *):(?: *public)?": r"\1extends",
     r"(\w+)\(void\)": r"\1()",
@@ -51,6 +60,8 @@ _WORDS = {
         "a = «int.MaxValue¦Integer.MAX_VALUE»;",
         "a = «|a - b|¦Math.abs(a - b)»;",
         "int[][] g = {{1}};\na = g«.GetLength(1)¦[0].length»;",
+        "if (a «is not¦!=» b) a++;",
+        'String s = "abc";\ns = s«[1:2]¦.substring(1, 2)»;',
         "«const¦final» int size = 3;",
         "«unsigned ¦»int size = 3;",
         '«cout << "a: " << a << endl¦System.out.println("a: " + a)»;',
@@ -117,6 +128,7 @@ def default_argument(site: Site) -> Iterator[Reading]:
         "«a > b ? b = 1 : b = 2¦b = a > b ? 1 : 2»;",
         "static int most() {\n«(a > b) ? return a : return b¦return (a > b) ? a : b»;\n}",
         "static int most() {\n«if¦return» (a > b) ? a : b;\n}",
+        "static int most() {\nreturn «if ¦»(a > b) ? a : b;\n}",
     ],
 )
 def conditional_as_a_statement(site: Site) -> Iterator[Reading]:
@@ -134,7 +146,7 @@ def conditional_as_a_statement(site: Site) -> Iterator[Reading]:
         template = r"if \1 \2; else \3" if re.search(r"^\s*(if *)?\([^()]*\) *\?", code) else r"if (\1) \2; else \3"
         yield from rewritten(site, VERY_LIKELY, rf"{start}({action}) *: *({action})(?= *;)", template)
     else:
-        yield from rewritten(site, LIKELY, r"\bif *(\(.*\) *\?[^;]*:[^;]*)(?=;)", r"return \1")
+        yield from rewritten(site, LIKELY, r"\b(?:return +)?if *(\(.*\) *\?[^;]*:[^;]*)(?=;)", r"return \1")
 
 
 @mistake(
@@ -151,3 +163,21 @@ def declaration_as_a_body(site: Site) -> Iterator[Reading]:
     ]
     if earlier and site.code[site.at + 1] == "=":
         yield Reading(site.edit.remove(site.at - 1), CERTAIN)
+
+
+@mistake(
+    "declaration-as-body",
+    says="Without braces, only one statement belongs to line {line}, and it cannot be a declaration. Put braces "
+    "around the indented lines.",
+    hint="Which statements belong to line {line}? Indentation does not decide it.",
+    title="Put braces around the indented lines",
+    example="for (int i = 0; i < 3; i++)«¦ {»\n    int twice = 2 * i;\n    a += twice;«¦\n}»\nb = a;",
+)
+def body_without_braces(site: Site) -> Iterator[Reading]:
+    java, node = blamed(site)
+    declaration = enclosing(node, "local_variable_declaration")
+    if declaration and (owner := declaration.parent) and (header := declaration.prev_sibling):
+        following = [each for each in children(owner.parent) if each.start_byte > owner.start_byte]
+        if body := list(takewhile(lambda each: java.indent(each) > java.indent(owner), following)):
+            edits = java.after(header, " {") + java.after(body[-1], java.new_line(owner) + "}")
+            yield Reading(edits, CERTAIN, line=java.line(header))

@@ -1,5 +1,6 @@
 """Classes and packages that javac cannot find, or finds in the wrong place."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,10 +10,12 @@ from unstuck.analysis.java.library import BOXES, class_name, jdk
 from unstuck.analysis.java.nodes import children, enclosing, is_assigned, kind, member_name, name_of, part, text
 from unstuck.analysis.java.tree import Tree
 from unstuck.analysis.likeness import likeness
-from unstuck.mistakes.java.blame import REWORDS, UNKNOWN, blamed, raised, unknown, written_as
-from unstuck.mistakes.mistake import mistake
+from unstuck.mistakes.java.blame import REWORDS, UNKNOWN, blamed, line_of, raised, unknown, written_as
+from unstuck.mistakes.mistake import SYNTAX, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, UNLIKELY, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
+from unstuck.source.splice import remove
+from unstuck.source.text import Edit
 
 _MOST_SIBLINGS = 500
 _FOREIGN = {
@@ -51,6 +54,23 @@ def missing_import(site: Site) -> Iterator[Reading]:
                 yield Reading(edits, prior, old=text(node), path=f"{package}.{text(node)}")
 
 
+@mistake(
+    SYNTAX,
+    says="An `import` belongs at the top of the file, above the class.",
+    hint="An `import` cannot stand inside a class.",
+    title="Move the `import` above the class",
+    exempt=REWORDS,
+    example="«¦import java.util.*;\n»class Main {\n«import java.util.*;\n¦»List<String> all;\n}",
+)
+def import_inside_a_class(site: Site) -> Iterator[Reading]:
+    code, line = site.code, line_of(site)
+    found = re.fullmatch(r"\s*(import [\w .*]+;)", line.code)
+    if found and code.parent(site.on_line.start) >= 0:
+        top = code.start(code.texts.index(";") + 1 if code[0] == "package" else 0)
+        removal = remove(site.document, line.start + found.start(1), line.start + found.end(1))
+        yield Reading((Edit(top, top, found[1] + site.document.lines.newline), removal), CERTAIN, reach=removal.end)
+
+
 def _has_the_member(java: Tree, owner: str, node: Node) -> bool:
     if part(node.parent, "object") != node or java.types.is_foreign(owner):
         return True
@@ -68,6 +88,7 @@ def _has_the_member(java: Tree, owner: str, node: Node) -> bool:
         '«string¦String» name = "Al";',
         "«bool¦boolean» ok = true;",
         "«Array¦Arrays».sort(args);",
+        "int[] marks;\nmarks = new «marks¦int»[9];",
     ],
     correct=['StdOut.println("hi");', "In file = new In(args[0]);"],
 )
@@ -95,6 +116,11 @@ def _classes_like(java: Tree, node: Node) -> dict[str, float]:
                 scores[name] = score * (CERTAIN if everyday else EVEN)
     if as_type and kind(node.parent) != "object_creation_expression":
         scores |= {name: score for name in (*BOXES, "void") if (score := likeness(written, name)) > LIKELY}
+    if node.parent and node.parent.type == "array_creation_expression":
+        # As in `marks = new marks[9]`.
+        element = java.types.wanted(node.parent).rstrip("[]")
+        if element in BOXES or java.types.find(element):
+            scores[element] = max(scores.get(element, 0), VERY_LIKELY)
     if written in _FOREIGN:
         scores[_FOREIGN[written]] = raised(CERTAIN, EVEN)
     if not as_type or kind(node.parent) == "type_arguments":

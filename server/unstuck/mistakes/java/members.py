@@ -12,9 +12,11 @@ from unstuck.analysis.java.nodes import (
     arguments,
     children,
     class_of,
+    contains,
     enclosing,
     is_assigned,
     is_part,
+    kind,
     member_name,
     method_of,
     modifier,
@@ -46,6 +48,13 @@ from unstuck.mistakes.site import Site
 _PRIMITIVE = "primitive-has-no-members"
 _SIZES = ("length", "size", "count", "len", "getlength", "getsize")
 _MOST_MEMBERS = 3
+_APPENDING = ("add", "append", "push")
+# By the type before the dot, the method and the number of its arguments.
+_OTHERWISE = {
+    ("Scanner", "nextchar", 0): "{0}.next().charAt(0)",
+    ("String", "reverse", 0): "new StringBuilder({0}).reverse().toString()",
+    ("String[]", "join", 1): "String.join({1}, {0})",
+}
 
 
 def _accesses(site: Site) -> Iterator[tuple[Tree, Node, Node, str]]:
@@ -76,6 +85,8 @@ def _alike(java: Tree, node: Node, holder: str) -> list[tuple[float, Member]]:
             score = POSSIBLE if is_method and not java.calls(member.name) else 0
         if not is_method and member.name in beside and member.name != written:
             score = raised(score, VERY_LIKELY if is_assigned(node) else EVEN)
+        elif is_assigned(node) and score and member.node and _is_never_set(java, member):
+            score = raised(score, LIKELY)
         if is_call and member.node and member.name.lower() == f"get{written.lower()}":
             score = CERTAIN
         if modifier(member.node, "private") and class_of(member.node) != class_of(node):
@@ -83,12 +94,20 @@ def _alike(java: Tree, node: Node, holder: str) -> list[tuple[float, Member]]:
         suits = member.name.lower() == written.lower() or java.types.suits(node, member.type)
         if not (suits and java.types.accepts(member, given)):
             score *= EVEN
+        if holder == "String" and kind(node.parent) == "expression_statement" and member.name in aliases:
+            # No method changes a string.
+            continue
         if score >= POSSIBLE and score > found.get(member.written, (0, member))[0]:
             found[member.written] = score, member
     ranked = sorted(found.values(), key=lambda each: -each[0])[:_MOST_MEMBERS]
     # Beside a name that fits and is one letter away, a vaguely similar one is no rival.
     ranked = [each for each in ranked if each[0] > VERY_LIKELY] or ranked
     return [(score * score / ranked[0][0], member) for score, member in ranked]
+
+
+def _is_never_set(java: Tree, field: Member) -> bool:
+    places = [each.parent if is_part(each, "field_access", "field") else each for each in java.named(field.name)]
+    return "=" not in text(field.node) and not any(each and is_assigned(each) for each in places)
 
 
 def _has_a_base_case(java: Tree, call: Node) -> bool:
@@ -98,6 +117,23 @@ def _has_a_base_case(java: Tree, call: Node) -> bool:
 
 def _asks_size(node: Node) -> bool:
     return not arguments(node) and max(likeness(text(member_name(node)), each) for each in _SIZES) >= LIKELY
+
+
+def _has_a_namesake(java: Tree, access: Node) -> bool:
+    """As `words.length()` has in a `String word`. A loop's bound is about the whole, though."""
+    others = (each for each in java.variables(access) if likeness(text(part(access, "object")), each.name) > LIKELY)
+    is_bound = access.parent is not None and is_part(access.parent, "for_statement", "condition")
+    written = text(access).removeprefix(text(part(access, "object")))
+    return not is_bound and any(java.types.size_of(plain(each.type)) == written for each in others)
+
+
+def may_ask_an_element(java: Tree, call: Node) -> bool:
+    """As `words.length()` does inside a loop over `words` that takes none of them."""
+    whole, loop = part(call, "object"), enclosing(call, "for_statement")
+    body, name = part(loop, "body"), text(whole)
+    if not body or not contains(body, call) or java.types.of(whole) != "String[]":
+        return False
+    return f"{name}.length" in text(part(loop, "condition")) and f"{name}[" not in text(body)
 
 
 @mistake(
@@ -116,7 +152,9 @@ def _asks_size(node: Node) -> bool:
 def length_or_size(site: Site) -> Iterator[Reading]:
     for java, node, before, holder in _accesses(site):
         if _asks_size(node) and (size := java.types.size_of(holder)) and holder not in java.types.own:
-            yield written_as(java, node, text(before) + size, CERTAIN, whole=shown(before), holder=holder)
+            guess, new = may_ask_an_element(java, node) or _has_a_namesake(java, node), text(before) + size
+            about = {"old": shown(node), "new": shown(new), "whole": shown(before), "holder": holder}
+            yield Reading(java.replace(node, new), POSSIBLE if guess else CERTAIN, guess=guess, about=about)
 
 
 @mistake(
@@ -134,6 +172,7 @@ def length_or_size(site: Site) -> Iterator[Reading]:
         "Scanner in = new Scanner(System.in);\nlong n = in.«nextlong¦nextLong»();",
         "static int twice(int n) { return 2 * n; }\nstatic int four() { return «twise¦twice»(2); }",
         "private String item;\nMain(String item) { this.«name¦item» = item; }",
+        "private int px;\nMain(int posX) { this.«posX¦px» = posX; }",
         "double area = Math.«PI()¦PI» * 2;",
         "Scanner in = new Scanner(System.in);\nString line = in.«nextLin¦nextLine»();",
         "static int solve(int n) {\nif (n < 2) return 1;\nreturn n * «fact¦solve»(n - 1);\n}",
@@ -186,6 +225,9 @@ def misspelt_method_declaration(site: Site) -> Iterator[Reading]:
         "int[] c = {2, 1};\na = c«.get(0)¦[0]»;",
         "char c = 'a';\nchar d = «c.toUpperCase()¦Character.toUpperCase(c)»;",
         "String s = «a.ToString()¦Integer.toString(a)»;",
+        'String s = "";\ns«.append(a)¦ += a»;',
+        "int[] c = {2, 1};\nb = c«.a¦[a]»;",
+        'String s = «args.join(" ")¦String.join(" ", args)»;',
         "char c = 'a';\nboolean same = «c.equals('b')¦c == 'b'»;",
         'String s = "ab";\ns = «s.reverse()¦new StringBuilder(s).reverse().toString()»;',
     ],
@@ -202,10 +244,12 @@ def member_that_java_writes_otherwise(site: Site) -> Iterator[Reading]:
             options += [f"{home}.{each.name}({listed})" for each in found if types.accepts(each, passed)]
         if is_array(holder) and len(given) == 1 and name in ("get", "charAt", "at"):
             options.append(f"{text(before)}[{given[0]}]")
-        elif (holder, name) == ("Scanner", "nextChar"):
-            options.append(f"{text(before)}.next().charAt(0)")
-        elif (holder, name.lower()) == ("String", "reverse") and text(before) != "String":
-            options.append(f"new StringBuilder({text(before)}).reverse().toString()")
+        elif is_array(holder) and any(each.name == name for each in java.variables_of("int", node)):
+            options.append(f"{text(before)}[{name}]")
+        elif (template := _OTHERWISE.get((holder, name.lower(), len(given)))) and text(before) != holder:
+            options.append(template.format(text(before), *given))
+        elif (holder, len(given), kind(node.parent)) == ("String", 1, "expression_statement") and name in _APPENDING:
+            options.append(f"{text(before)} += {given[0]}")
         elif holder in BOXES and name == "equals" and len(given) == 1:
             other = f"'{given[0][1:-1]}'" if holder == "char" and given[0].startswith('"') else given[0]
             negated = node.parent if sign(node.parent) == "!" else None
@@ -224,6 +268,7 @@ def member_that_java_writes_otherwise(site: Site) -> Iterator[Reading]:
     exempt=(Guard.INVENTS_VALUE, Guard.DROPS_WORDS),
     example=[
         'System«¦.out».println("hi");',
+        'System.«in¦out».println("hi");',
         'int n = «String¦Integer».parseInt("1");',
         "int[] c = {1};\nfor (int i = 0; i < c«[i]¦».length; i++) a++;",
         'String word = "";\nint words = 2;\na = «words¦word».length();',
@@ -233,7 +278,7 @@ def member_of_something_else(site: Site) -> Iterator[Reading]:
     for java, node, before, holder in _accesses(site):
         name, written = text(member_name(node)), text(before)
         options: dict[str, float] = {}
-        if written == "System" and name.startswith("print"):
+        if written in ("System", "System.in") and name.startswith("print"):
             options["System.out"] = CERTAIN
         elif written == holder and holder not in java.types.own:
             options = {home: LIKELY for home in STATIC_HOMES if java.types.members(home, name)}

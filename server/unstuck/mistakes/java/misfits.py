@@ -61,6 +61,7 @@ class Misfit:
     def reading(self, edits: tuple[Edit, ...], prior: float, new: str, *, guess: bool = False) -> Reading:
         """For an edit that changes the value."""
         prior *= max(1 - self.retyping, POSSIBLE)
+        guess = guess or self.retyping >= EVEN
         wanted = self.wanted.replace("CharSequence", "String")
         return Reading(edits, prior, guess=guess, old=shown(self.node), new=shown(new), found=self.found, wanted=wanted)
 

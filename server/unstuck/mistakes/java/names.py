@@ -6,12 +6,13 @@ from itertools import takewhile
 from tree_sitter import Node
 
 from unstuck.analysis.code import COMPARISONS
-from unstuck.analysis.java.library import BOXES, Member, plain
+from unstuck.analysis.java.library import BOXES, Member, is_number, plain
 from unstuck.analysis.java.nodes import (
     ancestors,
     arguments,
     children,
     class_of,
+    contains,
     enclosing,
     is_assigned,
     is_changed,
@@ -62,7 +63,7 @@ def stand_ins(java: Tree, node: Node) -> list[tuple[float, str]]:
     around = node.parent if kind(node.parent) != "assignment_expression" else statement_of(node)
     beside = [text(each) for each in (*children(around), *java.walk(part(node.parent, "right"), "identifier"))]
     may_be_class = written[0].isupper() and part(node.parent, "object") == node
-    if sign(node.parent) in (*COMPARISONS, "-", "/", "%"):
+    if sign(node.parent) in (*COMPARISONS, "-", "/", "%", "+=", "-=", "/="):
         # Nobody sets a variable against itself.
         types = {name: type_ for name, type_ in types.items() if name not in map(text, children(node.parent))}
     scored = []
@@ -89,16 +90,17 @@ def doubt_about(java: Tree, node: Node) -> float:
 def _by_role(java: Tree, node: Node, declared: Declaration, score: float) -> float:
     loops = [each for each in ancestors(node) if each.type == "for_statement"]
     loop, uses, home = next(iter(loops), None), java.uses(declared), declared.node.parent
+    in_header = loop is not None and not contains(part(loop, "body") or loop, node)
     if declared.kind != "field" and all(map(is_assigned, uses)):
         score = raised(score, EVEN)
-    elif is_changed(node) and statement_of(node) != loop:
+    elif is_changed(node) and not in_header:
         # A loop's counter is not changed in its body; a variable that nothing else changes may well be.
         if home == loop:
             score *= EVEN
         elif declared.kind != "field" and not any(map(is_changed, uses)):
             score = raised(score, EVEN)
     elif home == loop and java.types.wanted(node) in ("int", "double"):
-        score = raised(score, EVEN if statement_of(node) == loop else UNLIKELY)
+        score = raised(score, EVEN if in_header else UNLIKELY)
     if is_part(node, "array_access", "index") and home in loops:
         # The first of two indices is the outer loop's counter.
         accesses = list(takewhile(lambda each: each.type == "array_access", ancestors(node.parent)))
@@ -125,7 +127,9 @@ def misspelt_variable(site: Site) -> Iterator[Reading]:
         for prior, name in stand_ins(java, node):
             if (alike := likeness(text(node), name)) >= EVEN:
                 edits = java.rename(places_of(java, node), name)
-                yield Reading(edits, prior, guess=alike < LIKELY and prior < LIKELY, old=text(node), new=name)
+                # Every name of two letters is one slip away from two names of one.
+                is_guess = (alike < LIKELY and prior < LIKELY) or (len(name) == 1 and alike < VERY_LIKELY)
+                yield Reading(edits, prior, guess=is_guess, old=text(node), new=name)
 
 
 @mistake(
@@ -136,8 +140,10 @@ def misspelt_variable(site: Site) -> Iterator[Reading]:
     guess=True,
     example=[
         "int hits = 0;\nfor (int i = 0; i < 3; i++) {\n«tally¦hits»++;\n}\nSystem.out.println(hits);",
+        "int hits = 0;\nfor (int i = 0; i < 3; i++) «n¦hits» += 2;\nSystem.out.println(hits);",
         "int[][] g = {{1}};\nfor (int r = 0; r < 1; r++) for (int c = 0; c < 1; c++) g[«i¦r»][c] = 0;",
         "class Main { static int twice(int n) { return 2 * «x¦n»; } }",
+        "class Main { int f(int[] all, int sum) {\nfor (int n : all) sum += «item¦n»;\nreturn sum;\n} }",
     ],
     correct='String name = "Al";\nStdOut.equals(name);',
 )
@@ -150,6 +156,55 @@ def other_variable_meant(site: Site) -> Iterator[Reading]:
             )
             if likeness(text(node), name) < EVEN and is_rival:
                 yield Reading(java.rename(places_of(java, node), name), prior, old=text(node), new=name)
+
+
+def _renamed_parameters(java: Tree, node: Node) -> dict[str, Declaration]:
+    """The method's unknown names with its unused parameters, both in order, if they pair up."""
+    body = part(method_of(node), "body")
+    unused = [each for each in reversed(java.variables(node)) if each.kind == "parameter" and not java.uses(each)]
+    names = sorted({text(each) for each in undeclared_in(java, body) if text(each)[0].islower()})
+    if len(names) != len(unused) or text(node) not in names:
+        return {}
+    if any(len(name) > 1 for name in names):
+        # Single letters go by the alphabet, and words by their first use.
+        names.sort(key=lambda name: min(java.start(each) for each in undeclared_in(java, body) if text(each) == name))
+    return dict(zip(names, unused, strict=True))
+
+
+@mistake(
+    *UNKNOWN,
+    says="The parameters are called `{new}`, but the code below uses `{old}`. Use the same names in both.",
+    hint="Compare the names in this method with those in its header.",
+    title="Change `{old}` to `{new}`",
+    exempt=REWORDS,
+    guess=True,
+    example="class Main { int gap(int p, int q) { return «y¦q» * 2 - «x¦p»; } }",
+)
+def parameters_used_by_other_names(site: Site) -> Iterator[Reading]:
+    for java, node in unknown(site, "variable"):
+        meant = _renamed_parameters(java, node)
+        uses = [each for each in undeclared_in(java, part(method_of(node), "body")) if text(each) in meant]
+        is_misspelt = any(likeness(old, new.name) >= LIKELY for old in meant for new in meant.values())
+        fits = all(java.types.suits(use, plain(meant[text(use)].type)) for use in uses)
+        if len(meant) > 1 and fits and not is_misspelt:
+            edits = tuple(edit for use in uses for edit in java.replace(use, meant[text(use)].name))
+            yield Reading(edits, VERY_LIKELY, old=", ".join(meant), new=", ".join(each.name for each in meant.values()))
+
+
+@mistake(
+    *UNKNOWN,
+    says="`{old}` is read as one name. To multiply, write `{new}`.",
+    hint="`{old}` is read as one name. A program spells out every operation.",
+    title="Write `{new}`",
+    guess=True,
+    example="class Main { int area(int w, int h) { return «wh¦w * h» + 1; } }",
+)
+def product_as_one_name(site: Site) -> Iterator[Reading]:
+    for java, node in unknown(site, "variable"):
+        numbers = {each.name for each in java.variables(node) if is_number(each.type)}
+        letters = set(text(node))
+        if len(letters) > 1 and letters <= numbers and not any(map(is_changed, places_of(java, node))):
+            yield written_as(java, node, " * ".join(text(node)), VERY_LIKELY)
 
 
 @mistake(
@@ -219,11 +274,16 @@ def missing_dot(site: Site) -> Iterator[Reading]:
                 yield Reading((Edit(at, at, "."),), VERY_LIKELY, old=text(name), new=f"{owner}.{rest}")
 
 
+def _is_built_up(java: Tree, variable: Declaration) -> bool:
+    return any(is_part(use, "assignment_expression", "left") for use in java.uses(variable))
+
+
 def _homes(java: Tree, name: Node) -> Iterator[tuple[str, Member, float]]:
     """The classes and variables that have a member of this name, each with how likely it is to be meant."""
     for home in [*java.types.own, *STATIC_HOMES]:
         yield from ((home, each, VERY_LIKELY) for each in java.types.members_called(home, text(name)) if each.static)
-    for rank, variable in enumerate(java.variables(name)):
+    # What is being built up is seldom what is asked.
+    for rank, variable in enumerate(sorted(java.variables(name), key=lambda each: _is_built_up(java, each))):
         found = java.types.members(plain(variable.type), text(name))
         yield from ((variable.name, each, LIKELY * CERTAIN**rank) for each in found if not each.static)
 
@@ -240,6 +300,7 @@ def _homes(java: Tree, name: Node) -> Iterator[tuple[str, Member, float]]:
         "char c = «toupper¦Character.toUpperCase»('a');",
         '«¦System.out.»println("hi");',
         "int[] c = {1};\na = «¦c.»length;",
+        'static String f(String s) {\nString out = "";\nout = out + «¦s.»charAt(0);\nreturn out;\n}',
     ],
 )
 def member_without_its_owner(site: Site) -> Iterator[Reading]:
@@ -256,7 +317,8 @@ def member_without_its_owner(site: Site) -> Iterator[Reading]:
             # A method of the student's own with a similar name comes first.
             if name == text(node) or not java.types.members_called(name_of(class_of(node)), text(node)):
                 edits = java.import_of(home) + java.replace(node, f"{home}.{name}")
-                yield Reading(edits, prior, home=home, name=text(node), member=name)
+                has_rival = home not in STATIC_HOMES and any(other != home for other, _ in homes)
+                yield Reading(edits, prior, guess=has_rival, home=home, name=text(node), member=name)
 
 
 @mistake(
@@ -301,12 +363,29 @@ def text_without_quotes(site: Site) -> Iterator[Reading]:
     says="`{name}` is a class, not a method. To make an object of it, write `new {name}(...)`.",
     hint="`{name}` is a class, and is called here like a method. One word is missing for making an object.",
     title="Create the `{name}` with `new`",
-    example=["Scanner in = «¦new »Scanner(System.in);", 'String c = «¦new »String("hi");'],
+    example=[
+        "Scanner in = «¦new »Scanner(System.in);",
+        'String c = «¦new »String("hi");',
+    ],
 )
 def object_without_new(site: Site) -> Iterator[Reading]:
     for java, node in unknown(site, "method"):
         if java.types.find(text(node)) and text(node) != name_of(method_of(node)):
             yield Reading(java.before(node, "new "), CERTAIN)
+
+
+@mistake(
+    "unhandled-exception",
+    says="`{old}` is a class, and only an object can be thrown. Write `{new}`.",
+    hint="`{old}` is a class, and only an object can be thrown.",
+    title="Write `{new}`",
+    example="throw «¦new »IllegalStateException«¦()»;",
+)
+def class_thrown(site: Site) -> Iterator[Reading]:
+    java, statement = blamed(site)
+    for thrown in children(statement) if statement.type == "throw_statement" else ():
+        if java.types.find(text(thrown)):
+            yield written_as(java, thrown, f"new {text(thrown)}()", CERTAIN)
 
 
 @mistake(
@@ -375,13 +454,17 @@ def _takes(java: Tree, member: Member, given: list[Node]) -> bool:
     example=[
         "static void grow(int[] rows) {\nfor (int i = 0; i < «n¦rows.length»; i++) rows[i] += 2;\n}",
         "static char last(String s) { return s.charAt(«len¦s.length()» - 1); }",
+        "class Main { int last(int[] all) { return all[«n¦all.length» - 1]; } }",
     ],
 )
 def bound_never_declared(site: Site) -> Iterator[Reading]:
     for java, node in unknown(site, "variable"):
         test = node.parent
         sizes = [(each.name, java.types.size_of(plain(each.type))) for each in java.variables(node)]
-        if text(node) in ("len", "length", "size") and not any(map(is_changed, places_of(java, node))):
+        is_last_index = sign(test) == "-" and text(part(test, "right")) == "1"
+        if (text(node) in ("len", "length", "size") or is_last_index) and not any(
+            map(is_changed, places_of(java, node))
+        ):
             for whole, size in [each for each in sizes if each[1]][:2]:
                 says = "Nothing here is called `{old}`. If it is the length of `{whole}`, write `{new}`."
                 about = {"old": text(node), "new": whole + size, "whole": whole}

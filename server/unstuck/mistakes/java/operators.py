@@ -7,9 +7,21 @@ from tree_sitter import Node
 from unstuck.analysis.code import COMPARISONS
 from unstuck.analysis.java.library import BOXES, is_number
 from unstuck.analysis.java.line import OPERAND
-from unstuck.analysis.java.nodes import children, enclosing, is_literal, kind, name_of, operand, part, shown, sign, text
+from unstuck.analysis.java.nodes import (
+    children,
+    enclosing,
+    is_literal,
+    is_part,
+    kind,
+    name_of,
+    operand,
+    part,
+    shown,
+    sign,
+    text,
+)
 from unstuck.analysis.java.tree import Tree
-from unstuck.mistakes.java.blame import REWORDS, blamed, rewritten, written_as
+from unstuck.mistakes.java.blame import REWORDS, blamed, raised, rewritten, written_as
 from unstuck.mistakes.mistake import SYNTAX, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
@@ -39,6 +51,25 @@ def chained_comparison(site: Site) -> Iterator[Reading]:
             yield Reading(java.after(left, f" && {middle}"), CERTAIN, new=shown(new))
 
 
+def _spread(choice: Node) -> tuple[Node, str] | None:
+    """For the choice in `a == (1 || 2)`: the whole comparison, and the same made with each value in turn."""
+    values = []
+    while choice.parent and sign(choice.parent) == sign(choice):
+        choice = choice.parent
+    group, joint = choice.parent, sign(choice)
+    if joint not in ("&&", "||") or not group or not group.parent or kind(group) != "parenthesized_expression":
+        return None
+    test = group.parent
+    if sign(test) not in COMPARISONS:
+        return None
+    while sign(choice) == joint:
+        choice, value = children(choice)
+        values.append(value)
+    sides = [[text(value if side == group else side) for side in children(test)] for value in (choice, *values[::-1])]
+    new = f" {joint} ".join(f" {sign(test)} ".join(pair) for pair in sides)
+    return test, f"({new})" if sign(test.parent) else new
+
+
 @mistake(
     SYNTAX,
     "bad-operands",
@@ -49,6 +80,8 @@ def chained_comparison(site: Site) -> Iterator[Reading]:
         "if (a == 1 || «¦a == »2) { }",
         "if (a > 0 && «¦a »< 9) { }",
         "if (a«¦ == 0» || b == 0) { }",
+        "if («a == (1 || 2 || 3)¦a == 1 || a == 2 || a == 3») { }",
+        "if («(a && b) > 6¦a > 6 && b > 6») { }",
         'if (args[0].equals("y") || «"Y"¦args[0].equals("Y")») { }',
     ],
 )
@@ -58,6 +91,9 @@ def comparison_without_its_subject(site: Site) -> Iterator[Reading]:
         yield from rewritten(site, CERTAIN, pattern, r"\1\2\1 \3")
         return
     for java, node, last, right in _operation(site):
+        if spread := _spread(node):
+            yield written_as(java, *spread, CERTAIN)
+            return
         while sign(last) in ("&&", "||"):
             last = part(last, "right") or last
         bare, test = (right, last) if site["first"] == "boolean" else (last, right)
@@ -103,7 +139,11 @@ def operators_bind_otherwise(site: Site) -> Iterator[Reading]:
 
 @mistake(
     "bad-operands",
-    says="`{here}` cannot be used between {first:a} and {second:a}. Write `{new}`.",
+    "incompatible-types",
+    says=(
+        "`{here}` cannot be used between {first:a} and {second:a}. Write `{new}`.",
+        "`{old}` does not work on values of these types. Write `{new}`.",
+    ),
     hint="`{here}` does not work on values of these types. Java has another way to say this.",
     title="Write `{new}`",
     exempt=REWORDS,
@@ -111,6 +151,8 @@ def operators_bind_otherwise(site: Site) -> Iterator[Reading]:
         "if («args[0] < args[1]¦args[0].compareTo(args[1]) < 0») { }",
         "if («args[0] == 'y'¦args[0].equals(\"y\")») { }",
         'String line = «"-" * 3¦"-".repeat(3)»;',
+        'String both = args[0] «&¦+» "!";',
+        "StringBuilder out = new StringBuilder();\nout« += args[0]¦.append(args[0])»;",
     ],
 )
 def operator_on_the_wrong_types(site: Site) -> Iterator[Reading]:
@@ -123,6 +165,13 @@ def operator_on_the_wrong_types(site: Site) -> Iterator[Reading]:
         elif types == ("String", "int") and operator == "*":
             prior = LIKELY if is_literal(left) else POSSIBLE
             yield written_as(java, node, f"{operand(left)}.repeat({text(right)})", prior)
+        elif types[0] == "String" and operator == "&":
+            yield written_as(java, node, f"{text(left)} + {text(right)}", LIKELY)
+    java, node = blamed(site)
+    if sign(update := enclosing(node, "assignment_expression")) == "+=" and update:
+        builder, added = children(update)
+        if java.types.of(builder) in ("StringBuilder", "StringBuffer"):
+            yield written_as(java, update, f"{text(builder)}.append({text(added)})", CERTAIN)
 
 
 @mistake(
@@ -166,7 +215,8 @@ def power_as_an_operator(site: Site) -> Iterator[Reading]:
                 left = children(left)[-1]
             while right.type == "binary_expression":
                 right = children(right)[0]
-            new = f"Math.pow({text(left)}, {text(right)})"
+            cast = "(int) " if java.types.wanted(node) == "int" else ""
+            new = f"{cast}Math.pow({text(left)}, {text(right)})"
             yield Reading((Edit(java.start(left), java.end(right), new),), VERY_LIKELY, new=shown(new))
 
 
@@ -200,3 +250,35 @@ def assignment_backwards(site: Site) -> Iterator[Reading]:
     if right.isidentifier() and (whole := enclosing(node, "expression_statement")):
         new = f"{right} = {left}"
         yield Reading(java.replace(whole, f"{new};"), EVEN, guess=True, old=shown(left), new=shown(new))
+
+
+@mistake(
+    SYNTAX,
+    says="Conditions are joined with `&&` if both must hold, or with `||` if one is enough.",
+    hint="Nothing says how these two conditions go together.",
+    title="Join the conditions with `&&`",
+    guess=True,
+    example=["if (a > 0«,¦ &&» b > 0) a++;", "if (a > 0 «¦&& »b > 0) a++;"],
+)
+def conditions_not_joined(site: Site) -> Iterator[Reading]:
+    test = rf"{OPERAND} *{_COMPARISON} *-?[\w.']+"
+    yield from rewritten(site, LIKELY, rf"(\b(?:if|while) *\({test})(?:, *| +)(?={test})", r"\1 && ")
+
+
+@mistake(
+    "incompatible-types",
+    says="The middle of a `for` says when to go on, not where to stop, and `=` stores a value. Write `{new}`.",
+    hint="The middle of a `for` says when to go on. Which comparison holds until the end?",
+    title="Write `{new}`",
+    guess=True,
+    example="for (int i = 0; i «=¦<» args.length; i++) a++;",
+)
+def loop_runs_until(site: Site) -> Iterator[Reading]:
+    java, node = blamed(site)
+    if sign(node) == "=" and is_part(node, "for_statement", "condition"):
+        counter, end = map(text, children(node))
+        step = text(part(node.parent, "update"))
+        is_a_size = end.endswith(("length", "length()", "size()"))
+        upwards = "<" if is_a_size else "<="
+        test = ">=" if "-" in step else upwards
+        yield written_as(java, node, f"{counter} {test} {end}", raised(CERTAIN, EVEN))

@@ -18,6 +18,7 @@ from unstuck.analysis.java.flow import (
 from unstuck.analysis.java.library import is_array, is_number, plain, zero
 from unstuck.analysis.java.nodes import (
     LOOPS,
+    ancestors,
     arguments,
     children,
     class_of,
@@ -73,10 +74,12 @@ def _returning(site: Site, java: Tree, block: Node, value: str) -> tuple[Edit, .
 def _worked_out(java: Tree, method: Node, at: Node) -> Iterator[tuple[float, str]]:
     """Values that the method has at hand, each with the chance that it is the result."""
     type_, values = declared_result(method), returned_values(java, method)
-    searches = any(enclosing(each, *LOOPS) for each in values)
+    found_early = [text(each) for each in values if enclosing(each, *LOOPS)]
     variables = java.variables(at)
     for each in variables:
-        chance = _chance_of_result(java, each, method, [*map(text, values)]) * (EVEN if searches else 1)
+        chance = _chance_of_result(java, each, method, [*map(text, values)])
+        if found_early:
+            chance *= LIKELY if each.name in found_early else EVEN
         if java.types.assignable(plain(each.type), type_):
             yield (chance if plain(each.type) == type_ or not is_number(type_) else chance * EVEN), each.name
         elif type_ == "String" and each.type in ("StringBuilder", "StringBuffer", "char[]"):
@@ -100,10 +103,14 @@ def _chance_of_result(java: Tree, variable: Declaration, method: Node, written: 
     if variable.kind == "field":
         return max(related, EVEN if uses and not written else 0)
     if variable.kind == "parameter":
+        if is_array(variable.type) and uses and not written:
+            # It is changed in place, or else a copy is made, which has a better chance.
+            return LIKELY if changed else EVEN
         if changed:
             return POSSIBLE if any(kind(statement_of(use)) in LOOPS for use in uses) else LIKELY
         # As in `if (a > b) return a;`, which leaves b.
-        others = written and all(map(str.isidentifier, written)) and variable.name not in written
+        parameters = {name_of(each) for each in children(part(method, "parameters"))}
+        others = written and set(written) <= parameters - {variable.name}
         # A text or an array that is worked on in one case is left as it is in the others.
         reworked = not is_number(plain(variable.type)) and any(f"{variable.name}." in each for each in written)
         return LIKELY if (others and uses) or reworked else REMOTE
@@ -132,6 +139,8 @@ def _chance_of_result(java: Tree, variable: Declaration, method: Node, written: 
         "static double mean(int[] c) {\nint sum = 0;\nfor (int x : c) sum += x;\n«¦return (double) sum / c.length;\n»}",
         "static String copy(String s) {\nStringBuilder out = new StringBuilder(s);\n«¦return out.toString();\n»}",
         "static int max(int x, int y) {\nif (x > y) return x;\n«¦return y;\n»}",
+        "static int[] grow(int[] c) {\nfor (int i = 0; i < c.length; i++) c[i]++;\n«¦return c;\n»}",
+        "static int fee(int n) {\nint due = 0;\nif (n > 9) {\ndue = 2;\nreturn due;\n}\n«¦return due;\n»}",
         "private int age;\npublic int getAge() {\n«¦    return age;\n»}",
         "static int next(int n) {\nint after = n + 1;\nreturn«¦ after»;\n}",
     ],
@@ -142,6 +151,12 @@ def result_not_returned(site: Site) -> Iterator[Reading]:
         for prior, value in sorted(_worked_out(java, method, block.children[-1]), reverse=True)[:_MOST_RESULTS]:
             if prior >= UNLIKELY and (edits := _returning(site, java, block, value)):
                 yield Reading(edits, prior, guess=prior < VERY_LIKELY, new=shown(value))
+
+
+def _is_a_position(value: Node) -> bool:
+    """Whether a loop around this value has it in its test."""
+    tests = (text(part(each, "condition")) for each in ancestors(value) if each.type in LOOPS)
+    return any(text(value) in re.findall(r"\w+", test) for test in tests)
 
 
 def _fallbacks(type_: str, values: list[Node]) -> Iterator[tuple[float, str]]:
@@ -160,7 +175,7 @@ def _fallbacks(type_: str, values: list[Node]) -> Iterator[tuple[float, str]]:
         if len(left := [each for each in answers.split() if f'"{each}"' not in map(str.lower, written)]) == 1:
             cased = (change(left[0]) for change in (str.upper, str.title) if change(written[0]) == written[0])
             yield VERY_LIKELY, f'"{next(cased, left[0])}"'
-    if type_ == "int" and any(kind(each) == "identifier" and len(text(each)) == 1 for each in searched):
+    if type_ == "int" and any(map(_is_a_position, searched)):
         yield LIKELY, "-1"
     elif type_ == "int" and "0" in written:
         yield (LIKELY, "1") if "-1" in written else (POSSIBLE, "-1")
@@ -190,20 +205,29 @@ def _fallbacks(type_: str, values: list[Node]) -> Iterator[tuple[float, str]]:
 )
 def no_result_for_the_remaining_case(site: Site) -> Iterator[Reading]:
     for java, method, body in _body(site):
+        block = _gap(java, method, body)
+        weight = EVEN if _may_cover_every_case(closing_ifs(block)) else 1
         for prior, value in _fallbacks(declared_result(method), returned_values(java, method)):
-            if edits := _returning(site, java, _gap(java, method, body), value):
-                yield Reading(edits, prior, new=value)
+            if edits := _returning(site, java, block, value):
+                yield Reading(edits, weight * prior, new=value)
 
 
 def _may_cover_every_case(ifs: list[Node]) -> bool:
-    """Ranges from one open end to the other, all the remainders, or a last test that denies what the first asks."""
+    """A last range with an open end, all the remainders, or a last test that denies what the first asks."""
+    values = [returned(each) for link in ifs for each in endings(part(link, "consequence"))]
+    if len(set(map(text, values))) < 2 or len(ifs) < 2:
+        return False
     first, last = ("".join(text(part(each, "condition")).split()) for each in (ifs[0], ifs[-1]))
     if len(ifs) == 2 and first.translate(str.maketrans("<>", "><")) == last:
-        return False
+        # Where the two are equal, a third constant is wanted, but either calculation will do.
+        return not any(is_literal(each) and kind(each) not in ("true", "false") for each in values)
     if (divisor := re.search(r"%(\d)==", first)) and divisor[0] in last:
         return len(ifs) == int(divisor[1])
-    opposite = any(one in first and other in last for one, other in (("<", ">"), (">", "<"), ("==", "!=")))
-    return (opposite and not ("<" in last and ">" in last)) or ("!" in last) != ("!" in first)
+    is_open = ("<" in last) != (">" in last)
+    same_subject = set(re.findall(r"[A-Za-z]\w*", last)) <= set(re.findall(r"\w+", first))
+    # `n >= 90`, `n >= 80` and so on leave what is below the last.
+    goes_on = any(sign_ in first and sign_ in last for sign_ in "<>") and all(map(is_literal, values))
+    return (is_open and same_subject and not goes_on) or ("!" in last) != ("!" in first)
 
 
 @mistake(
@@ -218,6 +242,10 @@ def _may_cover_every_case(ifs: list[Node]) -> bool:
         "static int fee(int n) {\nif (n < 9) return 1;\nelse if (n < 65) return 5;\nelse «if (n > 64) ¦»return 2;\n}",
         "static int turn(int n) {\nif (n % 3 == 0) return 7;\nelse if (n % 3 == 1) return 8;\n"
         "else «if (n % 3 == 2) ¦»return 9;\n}",
+        "static int max(int x, int y) {\nif (x > y) return x;\nelse «if (x < y) ¦»return y;\n}",
+        "static int fib(int n) {\nif (n == 0) return 0;\nelse if (n == 1) return 1;\n"
+        "else «if (n > 1) ¦»return fib(n - 1) + fib(n - 2);\n}",
+        "static boolean small(int n) {\nif (n < 5) return true;\nelse «if (n > 5) ¦»return false;\n}",
         "static int abs(int n) {\nif (n < 0) return -n;\n«if (n >= 0)¦else» return n;\n}",
     ],
 )
@@ -264,7 +292,9 @@ def result_printed(site: Site) -> Iterator[Reading]:
         calls = [call for call in calls if [*map(java.types.of, arguments(call))] == [declared_result(method)]]
         edits = tuple(edit for call in calls for edit in java.replace(call, f"return {text(arguments(call)[0])}"))
         if calls:
-            yield Reading(edits, EVEN, new=shown(arguments(calls[0])[0]))
+            # A variable can be both printed and returned.
+            value = arguments(calls[0])[0]
+            yield Reading(edits, POSSIBLE if value.type == "identifier" else EVEN, new=shown(value))
 
 
 @mistake(
@@ -278,7 +308,7 @@ def result_printed(site: Site) -> Iterator[Reading]:
 def return_inside_the_loop(site: Site) -> Iterator[Reading]:
     for java, _, body in _body(site):
         inner = last_of(part(last_of(body), "body"))
-        if kind(last_of(body)) in LOOPS and inner and returned(inner):
+        if kind(last_of(body)) in LOOPS and inner and returned(inner) and inner.prev_named_sibling:
             yield Reading(java.remove(inner) + java.statement_at_end(body, text(inner)), CERTAIN, line=java.line(inner))
 
 
