@@ -212,7 +212,7 @@ def test_a_second_mistake_is_not_blamed_on_the_first(assistant, source):
     [
         ("int twice(n) { return 2 * n; }\nint main(void) { return 0; }", "`twice` has no type", "`n` has no type"),
         ("again: a = 1;", "The value of", "`again:` is read as a label"),
-        ("if (a) break;", "inside a loop.", "inside a loop or a `switch`"),
+        ("if (a) break;", "ends a loop,", "a loop or a `switch`"),
         (
             'void greet(void) {\n    puts("hi");\n\nint main(void) {\n    int r = greet();\n    return r;\n}',
             "yet it returns a value",

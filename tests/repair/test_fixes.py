@@ -147,7 +147,7 @@ def test_rules_still_fix_where_onnxruntime_does_not_load(assistant, monkeypatch,
     "program",
     [
         '#include <stdio.h>\nint n;\nscanf("%d", &n);\n',
-        "int main(void) {\n    int a = 1;\n    if (a) break;\n    return a;\n}\n",
+        "int half(int a) {\n    if (a) break;\n    return a;\n}\n",
         "int main(void) {\n    launch_rocket(3, 2, 1);\n    return 0;\n}\n",
     ],
 )

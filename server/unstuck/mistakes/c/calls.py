@@ -1,4 +1,4 @@
-"""Calls with too few arguments, too many, or one of the wrong type."""
+"""Calls with too few arguments, too many, one of the wrong type, or no end."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -8,10 +8,11 @@ from unstuck.analysis.c.formats import letters_for
 from unstuck.analysis.c.library import USAGE
 from unstuck.analysis.c.statements import functions_called, is_definition, parameters
 from unstuck.analysis.c.types import TEXT, TYPE_WORDS, base, declared_type, rank, type_of
-from unstuck.analysis.code import Code
+from unstuck.analysis.code import COMPARISONS, Code
 from unstuck.analysis.likeness import likeness
-from unstuck.mistakes.mistake import mistake
+from unstuck.mistakes.mistake import SYNTAX, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Guard, Reading
+from unstuck.mistakes.shared.brackets import lonely, opening, statement_end
 from unstuck.mistakes.site import Site
 from unstuck.source.scopes import Declaration, declarations
 from unstuck.source.splice import comma
@@ -227,3 +228,21 @@ def type_for_its_size(site: Site) -> Iterator[Reading]:
     bare = stop > first and code[first - 1] != "sizeof" and code[stop] in (")", ",", "*")
     if bare and site["called"] in ("malloc", "calloc", "realloc"):
         yield Reading(site.edit.wrap(first, stop, "sizeof(", ")"), CERTAIN, type=code.quote(first, stop - 1))
+
+
+@mistake(
+    SYNTAX,
+    says="`{opening}` is not closed before the `{sign}`, so it takes in the whole comparison. Add `)` there.",
+    hint="Line {line} opens more brackets than it closes. Where should `{opening}` end?",
+    title="Add `)` before `{sign}`",
+    example="if (abs(a - b«¦)» <= abs(b)) a = 1;",
+)
+def call_open_before_comparison(site: Site) -> Iterator[Reading]:
+    """A condition compares what a call gives far more often than it passes a comparison."""
+    code = site.code
+    for opener in (at for at in lonely(site, "(") if code[at - 1] in ("if", "while")):
+        for at in (at for at in range(opener, statement_end(code, opener)) if code[at] in COMPARISONS):
+            call = code.parent(at)
+            if call > opener and code[call] == "(" and code.kind(call - 1) == "name":
+                about = {"opening": opening(code, call), "line": code.line(opener), "sign": code[at]}
+                yield Reading(site.edit.insert(at, ")"), CERTAIN, reach=code.end_of_line(opener), about=about)

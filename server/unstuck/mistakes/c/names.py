@@ -322,5 +322,5 @@ def misspelt_function(site: Site) -> Iterator[Reading]:
     example="int «Main¦main»(void) { return 0; }",
 )
 def misspelt_main(site: Site) -> Iterator[Reading]:
-    if site.diagnostic.code == "link.main":
+    if site.diagnostic.code == "link.main" and site.word:
         yield Reading(site.edit.swap([site.at], "main"), CERTAIN)

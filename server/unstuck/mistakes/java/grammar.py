@@ -244,7 +244,7 @@ def type_before_a_statement(site: Site) -> Iterator[Reading]:
 def modifier_out_of_place(site: Site) -> Iterator[Reading]:
     line, code = line_of(site), site.code
     found = re.search(rf"((?:public|private|protected|static) +)+(?=(?:final +)?{TYPE} +\w+ *[=;,])", line.code)
-    if site.kind == "repeated-modifier":
+    if site.kind == "repeated-modifier" and site.word:
         yield Reading(site.edit.remove(site.at), CERTAIN, word=site.word)
     elif found and code.function(site.at) >= 0 and code.brace_balance == 0:
         reach = len(site.document.text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unstuck.analysis.code import ASSIGNMENTS, COMPARISONS, CONTROL, Code
+from unstuck.analysis.code import ASSIGNMENTS, CONTROL, Code
 from unstuck.mistakes.mistake import SYNTAX, Only, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
@@ -99,27 +99,6 @@ def bracket_open_inside(site: Site) -> Iterator[Reading]:
             yield Reading(
                 edits, prior, reach=reach, closer=closer, next=code.quote(at, min(at + 1, end - 1)), about=about
             )
-
-
-@mistake(
-    SYNTAX,
-    says="`{opening}` is not closed before the `{sign}`, so it takes in the whole comparison. Add `)` there.",
-    hint="Line {line} opens more brackets than it closes. Where should `{opening}` end?",
-    title="Add `)` before `{sign}`",
-    example=[
-        Only("c", "if (abs(a - b«¦)» <= abs(b)) a = 1;"),
-        Only("java", "if (Math.abs(a - b«¦)» <= 2) {\n    a = 1;\n}"),
-    ],
-)
-def call_open_before_comparison(site: Site) -> Iterator[Reading]:
-    """A condition compares what a call gives far more often than it passes a comparison."""
-    code = site.code
-    for opener in (at for at in lonely(site, "(") if code[at - 1] in ("if", "while")):
-        for at in (at for at in range(opener, statement_end(code, opener)) if code[at] in COMPARISONS):
-            call = code.parent(at)
-            if call > opener and code[call] == "(" and code.kind(call - 1) == "name":
-                about = {"opening": opening(code, call), "line": code.line(opener), "sign": code[at]}
-                yield Reading(site.edit.insert(at, ")"), CERTAIN, reach=code.end_of_line(opener), about=about)
 
 
 @mistake(
