@@ -124,10 +124,8 @@ def void_function_returns(site: Site) -> Iterator[Reading]:
     title="Call `{void}` without storing a result",
     exempt=(Guard.DROPS_WORDS, Guard.DROPS_MUCH),
     guess=True,
-    example=[
-        "void show(void) { }\nint main(void) {\n    int n = 0;\n    «n = ¦»show();\n    return n;\n}",
-        'void show(void) { }\nint main(void) {\n    «printf("%d", show())¦show()»;\n}',
-    ],
+    example="void show(void) { }\nint main(void) {\n    int n = 0;\n    «n = ¦»show();\n    return n;\n}",
+    choice='void show(void) { }\nint main(void) {\n    «printf("%d", show())¦show()»;\n}',
 )
 def result_of_void_function(site: Site) -> Iterator[Reading]:
     code, call = site.code, _void_call(site)

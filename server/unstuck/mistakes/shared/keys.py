@@ -80,7 +80,8 @@ def sign_before_its_bracket(site: Site) -> Iterator[Reading]:
     hint="`{written}` compares nothing. Check the signs in this condition.",
     title="Write `{written}` as `{meant}`",
     exempt=(Guard.DROPS_WORDS,),
-    example=["if (a «,=¦<=» 2) b = 1;", "if (a «1=¦!=» 2) b = 1;", "if (a «<]¦<=» 2) b = 1;"],
+    example=["if (a «,=¦<=» 2) b = 1;", "if (a «1=¦!=» 2) b = 1;"],
+    choice="if (a «<]¦<=» 2) b = 1;",
 )
 def comparison_mistyped(site: Site) -> Iterator[Reading]:
     code = site.code
