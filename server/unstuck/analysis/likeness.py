@@ -9,6 +9,8 @@ SAME_LETTERS, ONE_SLIP, TWO_SLIPS, FEW_SLIPS = 0.97, 0.91, 0.8, 0.75
 """The likeness of names that are so many keystrokes apart. One slip in three letters counts as a few."""
 _LETTER_LEFT_OUT = ONE_SLIP + 0.02
 """It is the commonest slip."""
+_SIBLINGS = 0.4
+_SAME_WORD = 0.55
 _SHORTEST_MISSPELT = 4
 _SHORT_NAME = 5
 _LONG_NAME = 8
@@ -38,6 +40,8 @@ def likeness(written: str, meant: str) -> float:
     one, other = _letters(written), _letters(meant)
     if one == other:
         return SAME_LETTERS
+    if are_siblings(written, meant):
+        return _SIBLINGS
     short, long = sorted((one, other), key=len)
     distance = OSA.distance(one, other)
     if distance == 1 and len(long) > 3:
@@ -58,6 +62,18 @@ def likeness(written: str, meant: str) -> float:
     if ours & theirs - {"get", "set", "is", "to", "of"} or (len(long) > 3 and distance <= 0.4 * len(long)):
         return 0.3 + 0.35 * (1 - distance / len(long))
     return 0.0
+
+
+def are_siblings(one: str, other: str) -> bool:
+    """As `getMin` and `getMax` are, or `part1` and `part2`: few letters differ, but those make another word."""
+    ours, theirs = words_in(one), words_in(other)
+    differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    if len(ours) != len(theirs) or len(ours) < 2 or len(differing) != 1:
+        return False
+    word, other_word = differing[0]
+    if len(word) == len(other_word) == 1 or (word + other_word).isdigit():
+        return True
+    return OSA.distance(word, other_word) > 1 and likeness(word, other_word) < _SAME_WORD
 
 
 def nearest(written: str, names: Iterable[str], least: float = 0.3) -> list[tuple[float, str]]:

@@ -7,7 +7,7 @@ from unstuck import messages
 from unstuck.analysis.branching import lacks_only_braces
 from unstuck.analysis.c.library import NOT_STANDARD
 from unstuck.analysis.code import ASSIGNMENTS, Code, code_of
-from unstuck.analysis.likeness import likeness
+from unstuck.analysis.likeness import are_siblings, likeness
 from unstuck.compilers.diagnostic import Diagnostic
 from unstuck.mistakes.reading import Guard
 from unstuck.repair.change import NUMBER_TYPES, SPARE_WORDS, Change
@@ -76,7 +76,11 @@ def _redirects_call(change: Change, error: Diagnostic) -> bool:
         for found in declared.get(word, ())
     ):
         return True
-    return any(max((likeness(word, other) for other in change.gained), default=0) < _ALIKE for word in calls)
+    return not all(any(_could_mean(word, other) for other in change.gained) for word in calls)
+
+
+def _could_mean(called: str, other: str) -> bool:
+    return likeness(called, other) >= _ALIKE and not are_siblings(called, other)
 
 
 def _sets_name_against_itself(change: Change, error: Diagnostic) -> bool:

@@ -1,5 +1,6 @@
 """Arrays with the wrong brackets, sizes, starting values or number of subscripts."""
 
+import re
 from collections.abc import Iterator
 
 from unstuck.analysis.c.library import USAGE, include
@@ -358,6 +359,7 @@ def list_outside_declaration(site: Site) -> Iterator[Reading]:
     exempt=(Guard.DROPS_ASSIGNMENT,),
     example=[
         '«¦#include <string.h>\n»int main(void) {\n    char s[9];\n    «s = "hi"¦strcpy(s, "hi")»;\n}',
+        '«¦#include <string.h>\n»int main(void) {\n    char s[«2¦4»];\n    «s = "Ada"¦strcpy(s, "Ada")»;\n}',
         "«¦#include <string.h>\n»int main(void) {\n    int a[2] = {1, 2}, b[2];\n"
         "    «b = a¦memcpy(b, a, sizeof b)»;\n}",
     ],
@@ -371,13 +373,24 @@ def array_copied_whole(site: Site) -> Iterator[Reading]:
     target, given = type_of(code, first, sign - 1), type_of(code, sign + 1, last)
     edits = (*include(site.document, "string.h"), Edit(code.end(sign - 1), code.start(sign + 1), ", "))
     if target in TEXT and given in TEXT:
-        yield Reading(edits + site.edit.wrap(first, last + 1, "strcpy(", ")"), CERTAIN, function="strcpy")
+        edits += site.edit.wrap(first, last + 1, "strcpy(", ")")
+        needed = len(re.findall(r"\\.|.", code[last][1:-1])) + 1 if code.kind(last) == "string" else 0
+        size = [each.start for each in _declared_sizes(code, first)[-1:] if len(each) == 1]
+        if size and code[size[0]].isdecimal() and int(code[size[0]]) < needed:
+            says = "`=` cannot fill a whole array, and this text needs {needed} places. Enlarge `{target}`, and copy."
+            title = "Give `{target}` {needed} places, and copy with `strcpy`"
+            yield Reading(edits + site.edit.swap(size, str(needed)), says=says, title=title, guess=True, needed=needed)
+        else:
+            yield Reading(edits, CERTAIN, function="strcpy")
     elif target and given == target and _sizes(code, first) == _sizes(code, sign + 1):
         closer = f", sizeof {code.source(first, sign)})"
         yield Reading(edits + site.edit.wrap(first, last + 1, "memcpy(", closer), function="memcpy")
 
 
 def _sizes(code: Code, name: int) -> list[str]:
-    """As the name's declaration writes them."""
+    return [code.source(size.start, size.stop) for size in _declared_sizes(code, name)]
+
+
+def _declared_sizes(code: Code, name: int) -> list[range]:
     found = code.lookup(code[name], code.start(name))
-    return [code.source(size.start, size.stop) for size in subscripts(code, code.index(found.start))] if found else []
+    return list(subscripts(code, code.index(found.start))) if found else []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from unstuck.analysis.c.library import include
 from unstuck.analysis.c.statements import body_around, declarator, type_before
 from unstuck.analysis.c.types import TAGS, TYPE_WORDS, tag_of
-from unstuck.analysis.c.uses import USUAL_SIZE, after_subscripts, mentions
+from unstuck.analysis.c.uses import USUAL_SIZE, after_subscripts, is_changed, mentions
 from unstuck.analysis.code import ASSIGNMENTS, OPERATORS, Code
 from unstuck.analysis.likeness import nearest
 from unstuck.mistakes.mistake import SYNTAX, mistake
@@ -289,16 +289,18 @@ def _other_tags(site: Site) -> Iterator[Reading]:
     says="C has no `{name}` type. Text is kept in an array of `char`, or pointed to, as in `{meant}`.",
     hint="C has no `{name}` type. How does it keep text?",
     title="Declare it as `{meant}`",
-    example='«string ¦const char *»name = "Ada";\nputs(name);',
+    example=['«string ¦const char *»name = "Ada";\nputs(name);', '«string name¦char name[]» = "ada";\nname[0] = 65;'],
     choice="«string name¦char name[100]»;",
 )
 def string_type(site: Site) -> Iterator[Reading]:
     code, at = site.code, site.at
     if site.word.lower() != "string" or code.kind(at + 1) != "name":
         return
-    meant = f"const char *{code[at + 1]}"
+    meant, uses = f"const char *{code[at + 1]}", mentions(code, code[at + 1], body_around(code, at))
     if code[at + 2] in (";", "["):
         meant = f"char {code[at + 1]}" + (f"[{USUAL_SIZE}]" if code[at + 2] == ";" else "")
+    elif any(code[use + 1] == "[" and is_changed(code, use) for use in uses):
+        meant = f"char {code[at + 1]}[]"
     yield Reading((Edit(code.start(at), code.end(at + 1), meant),), guess=code[at + 2] in (";", "["), meant=meant)
 
 

@@ -122,7 +122,7 @@ def void_function_returns(site: Site) -> Iterator[Reading]:
     says="`{void}` is `void`, so it gives no value to use here. Call it by itself, or make it return one.",
     hint="`{void}` is `void`, so it gives no value to use here.",
     title="Call `{void}` without storing a result",
-    exempt=(Guard.DROPS_WORDS, Guard.DROPS_MUCH),
+    exempt=(Guard.DROPS_WORDS, Guard.DROPS_MUCH, Guard.REDIRECTS_CALL),
     guess=True,
     example="void show(void) { }\nint main(void) {\n    int n = 0;\n    «n = ¦»show();\n    return n;\n}",
     choice='void show(void) { }\nint main(void) {\n    «printf("%d", show())¦show()»;\n}',

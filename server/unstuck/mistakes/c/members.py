@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from unstuck.analysis.c.types import element, is_struct, rank, type_of
+from unstuck.analysis.c.statements import loops_around
+from unstuck.analysis.c.types import declared_type, element, is_struct, rank, type_of
 from unstuck.analysis.code import COMPARISONS, Code
 from unstuck.analysis.likeness import likeness
 from unstuck.mistakes.mistake import mistake
@@ -50,8 +51,37 @@ def _same_signs(site: Site, sign: str) -> list[int]:
     example="struct point { int x; };\nint get(struct point *p) { return p«.¦->»x; }\nint main(void) { return 0; }",
 )
 def dot_on_pointer(site: Site) -> Iterator[Reading]:
-    if site.word == "." and not _starred(site):
+    if site.word == "." and not _starred(site) and not _follows_an_array(site):
         yield Reading(site.edit.swap(_same_signs(site, "."), "->"), CERTAIN)
+
+
+def _follows_an_array(site: Site) -> bool:
+    return type_of(site.code, site.code.operand_start(site.at - 1), site.at - 1).endswith("[]")
+
+
+@mistake(
+    "dot-on-pointer",
+    says="`{left}` is a whole array, and only its elements have members. Name one, as in `{meant}`.",
+    hint="`{left}` is a whole array, and only its elements have members.",
+    title="Write `{meant}`",
+    guess=True,
+    example=[
+        "struct pet { int age; } all[3];\nfor (int i = 0; i < 3; i++) all«¦[i]».age = i;",
+        "struct pet { int age; } all[3];\nfor (int i = 0; i < 3; i++) all«.age[i]¦[i].age» = i;",
+    ],
+)
+def member_of_a_whole_array(site: Site) -> Iterator[Reading]:
+    code, at = site.code, site.at
+    if site.word != "." or not _follows_an_array(site):
+        return
+    counters = [loop.counter for loop in loops_around(code, at)] or ["0"]
+    options = {f"[{counter}]": at + 1 for counter in counters[:2]}
+    is_plain = not any(rank(declared_type(code, found)) for found in code.declared.get(code[at + 1], ()))
+    if is_plain and code[at + 2] == "[" and (closer := code.partner.get(at + 2)):
+        options = {code.source(at + 2, closer + 1): closer}
+    for index, last in options.items():
+        new = f"{index}.{code[at + 1]}"
+        yield Reading((Edit(code.start(at), code.end(last), new),), LIKELY / len(options), meant=site["left"] + new)
 
 
 @mistake(

@@ -9,7 +9,7 @@ from unstuck.analysis.c.statements import definitions, functions_called, paramet
 from unstuck.analysis.c.types import TEXT, tag_of, type_at
 from unstuck.analysis.c.uses import beside, is_changed, mentions, uses_from
 from unstuck.analysis.code import ASSIGNMENTS, PRIMITIVES
-from unstuck.analysis.likeness import FEW_SLIPS, ONE_SLIP, nearest
+from unstuck.analysis.likeness import FEW_SLIPS, ONE_SLIP, are_siblings, nearest
 from unstuck.mistakes.mistake import ANY, SYNTAX, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, REMOTE, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
@@ -295,7 +295,10 @@ def misspelt_library_function(site: Site) -> Iterator[Reading]:
     hint="There is no function called `{name}`. Compare it with the functions in this file.",
     exempt=(Guard.REDIRECTS_CALL,),
     example="int half(int n) { return n / 2; }\nint main(void) { return «hlaf¦half»(4); }",
-    correct="int sum2(int n);\nint sum(int n) { return n; }\nint main(void) { return sum(1) + sum2(3); }",
+    correct=[
+        "int sum2(int n);\nint sum(int n) { return n; }\nint main(void) { return sum(1) + sum2(3); }",
+        "int getMax(int n) { return n; }\nint main(void) { return getMax(1) - getMin(1); }",
+    ],
 )
 def misspelt_function(site: Site) -> Iterator[Reading]:
     code, name, own = site.code, site["name"], functions_called(site.code, site["name"])
@@ -306,9 +309,9 @@ def misspelt_function(site: Site) -> Iterator[Reading]:
     fitting = {found.name for found in defined if len(parameters(code, found)) == given} - {"main"}
     fitting |= {other for other, found in site.scope.items() if found.node.type == "preproc_function_def"}
     for likeness, meant in nearest(name, fitting):
-        # A function with a prototype of its own is yet to be written, unless the other one is never called.
+        # A sibling, or a function with a prototype of its own, is yet to be written, unless the other is never called.
         unused = code.uses[meant] <= len(functions_called(code, meant))
-        if unused or not own:
+        if unused or not (own or are_siblings(name, meant)):
             numbered = name.rstrip("0123456789") == meant.rstrip("0123456789")
             guess = likeness < FEW_SLIPS or (numbered and not unused)
             yield _rename(site, _calls(site), meant, max(likeness, LIKELY if unused else REMOTE), guess)

@@ -85,14 +85,14 @@ def line_of(site: Site) -> Line:
     return Line(site.document, site.line - 1)
 
 
-def rewritten(site: Site, prior: float, pattern: str, template: str) -> Iterator[Reading]:
+def rewritten(site: Site, prior: float, pattern: str, template: str, *, guess: bool = False) -> Iterator[Reading]:
     """Rewrites every match on the blamed line. `old` and `new` are the first match's text."""
     line = line_of(site)
     if matches := list(re.finditer(pattern, line.code)):
         edits = tuple(edit for found in matches for edit in line.rewrite(found, template))
         old, new = (shown(line.expand(matches[0], each)) for each in (r"\0", template))
         if edits:
-            yield Reading(edits, prior, old=old, new=new, reach=line.start + len(line.text))
+            yield Reading(edits, prior, guess=guess, old=old, new=new, reach=line.start + len(line.text))
 
 
 def patched(site: Site, *edits: Edit) -> tuple[Tree, Node]:

@@ -50,16 +50,20 @@ def _header(member: Member) -> str:
     says="`{name}` prints one value. Join the pieces with `+`, not with commas.",
     hint="`{name}` prints one value, and is given several.",
     title="Join the pieces with `+`",
-    example='System.out.println("n: "«,¦ +» 3);',
+    example=['System.out.println("n: "«,¦ +» 3);', 'System.out.println(a«,¦ + " " +» b);'],
 )
 def printed_pieces_not_joined(site: Site) -> Iterator[Reading]:
     for java, call, given in _call(site):
         if name_of(call) in ("print", "println") and len(given) > 1 and "%" not in text(given[0]):
-            edits = [edit for one, other in pairwise(given) for edit in java.replace(one.next_sibling or one, " +")]
+            # Without a text between them, two numbers would be added up or run together.
+            bare = [one for one, other in pairwise(given) if "String" not in map(java.types.of, (one, other))]
+            joints = ((one.next_sibling or one, ' + " " +' if one in bare else " +") for one in given[:-1])
+            edits = [edit for comma, joint in joints for edit in java.replace(comma, joint)]
             for each in given[1:]:
                 if operand(each) != text(each) and java.types.of(each) != "String" and sign(each) not in ("*", "/"):
                     edits += java.wrap(each, "(", ")")
-            yield Reading(tuple(edits), CERTAIN)
+            title = "Join the pieces with `+` and a space" if bare else ()
+            yield Reading(tuple(edits), CERTAIN, guess=bool(bare), title=title)
 
 
 @mistake(

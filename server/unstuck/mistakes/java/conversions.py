@@ -1,9 +1,11 @@
 """A value of one type where another is needed: convert the value, or change a declaration."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from unstuck.analysis.code import COMPARISONS
 from unstuck.analysis.java.flow import result_type
 from unstuck.analysis.java.library import BOXES, NUMBERS, is_array, is_number, plain, spelled, unboxed
 from unstuck.analysis.java.nodes import (
@@ -28,10 +30,10 @@ from unstuck.analysis.java.nodes import (
 from unstuck.analysis.java.tree import Tree
 from unstuck.analysis.java.variables import is_counter, value_of
 from unstuck.analysis.likeness import likeness
-from unstuck.mistakes.java.blame import REWORDS, blamed, holder_of, raised, unknown, written_as
+from unstuck.mistakes.java.blame import REWORDS, blamed, holder_of, raised, rewritten, unknown, written_as
 from unstuck.mistakes.java.members import may_ask_an_element
 from unstuck.mistakes.java.misfits import MISFITS, Misfit, as_literal, misfits
-from unstuck.mistakes.mistake import mistake
+from unstuck.mistakes.mistake import SYNTAX, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
 
@@ -264,7 +266,12 @@ def made_as_another_type(site: Site) -> Iterator[Reading]:
     hint="`{old}` is a number, and Java does not take a number for true or false.",
     title="Write `{new}`",
     guess=True,
-    example=["while (a«¦ != 0») a--;", "if («!a¦a == 0») b = 1;", "if (a«¦ != 0» && b«¦ != 0») b = 1;"],
+    example=[
+        "while (a«¦ != 0») a--;",
+        "if («!a¦a == 0») b = 1;",
+        "if (a«¦ != 0» && b«¦ != 0») b = 1;",
+        "for (int i = 0; «¦i < »args.length; i++) a++;",
+    ],
 )
 def number_as_condition(site: Site) -> Iterator[Reading]:
     for each in misfits(site):
@@ -278,6 +285,10 @@ def number_as_condition(site: Site) -> Iterator[Reading]:
                 new = f" {sign(node.parent)} ".join(f"{operand(side.node)} != 0" for side in both)
                 yield each.reading(java.replace(node.parent, new), EVEN, new)
                 return
+            counter = name_of(part(part(node.parent, "init"), "declarator"))
+            if counter and counter not in re.findall(r"\w+", text(node)):
+                yield each.reading(java.before(node, f"{counter} < "), LIKELY, f"{counter} < {text(node)}")
+                continue
             equal = name_of(node) == "compareTo" or sign(node) == "%"
             for test, prior in (("!= 0", EVEN), ("== 0", LIKELY if equal else UNLIKELY)):
                 yield each.reading(java.replace(node, f"{inner} {test}"), prior, f"{inner} {test}")
@@ -294,7 +305,9 @@ def _elements(java: Tree, whole: Node, prior: float) -> Iterator[tuple[str, floa
     counters.sort(key=lambda each: f"{text(whole)}." not in text(each.node.next_sibling))
     used = [text(part(each.parent, "index")) for each in java.named(text(whole))]
     options = [*(each.name for each in counters), *(each.name for each in numbers if each.name in used)]
+    beside = [text(each) for each in children(whole.parent)] if sign(whole.parent) in (*COMPARISONS, "=") else []
     options = [each for each in dict.fromkeys(options) if f"[{each}]" not in text(whole)]
+    options = [each for each in options if f"{text(whole)}[{each}]" not in beside]
     for rank, index in enumerate([*options[:2], "0"]):
         if element := java.types.element_at(java.types.of(whole), index):
             yield text(whole) + element, prior * POSSIBLE**rank * (EVEN if index == "0" else 1)
@@ -537,17 +550,29 @@ def value_of_another_type(site: Site) -> Iterator[Reading]:
 
 
 @mistake(
+    SYNTAX,
     "number-too-large",
-    says="`{old}` cannot be an `int`: it is too large, or its leading `0` makes it a number in base 8. Write `{new}`.",
-    hint="`{old}` cannot be an `int`. Look at its size and its first digit.",
+    says="A number that starts with `0` is read in base 8, which has no digits 8 and 9. Write `{new}`.",
+    hint="Look at the first digit of `{old}`.",
+    title="Write `{new}`",
+    exempt=(Guard.INVENTS_VALUE,),
+    example="a = «09¦9»;",
+)
+def leading_zero(site: Site) -> Iterator[Reading]:
+    yield from rewritten(site, CERTAIN, r"(?<![\w.])0+((?=\d*[89])\d+)(?![\w.])", r"\1")
+
+
+@mistake(
+    "number-too-large",
+    says="`{old}` is too large for an `int`. To make it a `long`, write `{new}`.",
+    hint="`{old}` is too large for an `int`.",
     title="Write `{new}`",
     exempt=(Guard.INVENTS_VALUE,),
     example="long big = 8000000000«¦L»;",
 )
 def number_too_large(site: Site) -> Iterator[Reading]:
-    if (number := site.word).isdigit():
-        new = number.lstrip("0") if number.startswith("0") else f"{number}L"
-        yield Reading(site.edit.swap([site.at], new), VERY_LIKELY, old=number, new=new)
+    if (number := site.word).isdigit() and not number.startswith("0"):
+        yield Reading(site.edit.swap([site.at], f"{number}L"), VERY_LIKELY, old=number, new=f"{number}L")
 
 
 @mistake(

@@ -195,11 +195,20 @@ def declared_without_a_value(site: Site) -> Iterator[Reading]:
         if declared.name in compared and text(element) in compared and kind(element) == "array_access":
             values = {f"{text(part(element, 'array'))}[0]": VERY_LIKELY}
     # A sum, a product or a count has only one sensible start.
-    builds_up = all(not is_assigned(use) or not starts_afresh(use, uses) for use in uses) and any(map(is_changed, uses))
+    update = text(statement_of(node))
+    grows = update.lstrip("+").startswith(declared.name) and not re.match(r"\w+ *(?:= *\w+ *)?[-/%]", update)
+    builds_up = grows and any(map(is_changed, uses)) and not any(starts_afresh(use, uses) for use in uses)
     for value, prior in values.items():
         edits = java.import_of(value.removeprefix("new ")) + java.after(declarator, f" = {value}")
         place, guess = note(java, declarator, "It is declared here"), not builds_up or value.endswith("]")
         yield Reading(edits, prior, place=place, guess=guess, new=value, line=java.line(declarator))
+
+
+def _loses_input(java: Tree, first: Declaration, second: Declaration) -> bool:
+    """Whether the first holds a value from outside that nothing has read when the second replaces it."""
+    places = {java.start(use) for use in java.named(first.name)} - {second.start}
+    is_read = any(first.start < place < java.end(second.node) for place in places)
+    return not is_read and (first.kind == "parameter" or kind(value_of(first)) == "method_invocation")
 
 
 def _twice(site: Site) -> Iterator[tuple[Tree, Declaration, Declaration]]:
@@ -234,7 +243,8 @@ def declared_again(site: Site) -> Iterator[Reading]:
         elif value and value.type != "array_initializer":
             prior = VERY_LIKELY if alike and not (is_counter(first) and is_counter(second)) else UNLIKELY
             edits = (Edit(java.start(second.node), second.start, ""),)
-            yield Reading(edits, prior, guess=is_counter(second), line=line, type=second.type)
+            guess = is_counter(second) or _loses_input(java, first, second)
+            yield Reading(edits, prior, guess=guess, line=line, type=second.type)
 
 
 @mistake(

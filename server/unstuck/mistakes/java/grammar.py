@@ -11,6 +11,7 @@ from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, VERY_LIKEL
 from unstuck.mistakes.site import Site
 
 _ELEMENT = rf"(?:{PRIMITIVE}|[A-Z]\w*)"
+_SUM = re.compile(rf"{OPERAND}(?: *[-+] *{OPERAND})+(?= *[);+])")
 _STATEMENT_END = r"(?:; *\}? *$|\) *(?:[{\w]|$))"
 
 
@@ -148,6 +149,7 @@ def primitive_for_its_class(site: Site) -> Iterator[Reading]:
         'String s = "one"«¦ +»\n"two";',
         'System.out.println("a is " «¦+ »a);',
         'System.out.println("a" + a «¦+ »" more");',
+        'System.out.println("Sum: " «¦+ (»a + b«¦)»);',
     ],
 )
 def text_not_joined(site: Site) -> Iterator[Reading]:
@@ -161,7 +163,15 @@ def text_not_joined(site: Site) -> Iterator[Reading]:
     if code.kind(at) == "string" and code.starts_line(at) and code.ends_value(at - 1):
         yield Reading(site.edit.insert(at, "+"), CERTAIN)
     if gaps and line.code.count('"') % 2 == 0:
-        yield Reading(tuple(line.insert(at, "+ " if line.code[at - 1] == " " else " + ") for at in gaps), VERY_LIKELY)
+        edits = []
+        for gap in gaps:
+            joint = "+ " if line.code[gap - 1] == " " else " + "
+            if total := _SUM.match(line.code, gap):
+                edits += [line.insert(gap, f"{joint}("), line.insert(total.end(), ")")]
+            else:
+                edits.append(line.insert(gap, joint))
+        title = "Join the pieces with `+`, and put the sum in parentheses" if len(edits) > len(gaps) else ()
+        yield Reading(tuple(edits), VERY_LIKELY, title=title)
 
 
 @mistake(
@@ -196,7 +206,10 @@ def assignment_without_its_sign(site: Site) -> Iterator[Reading]:
 def result_not_stored(site: Site) -> Iterator[Reading]:
     start = rf"(?:(?<=[;){{])|^)(\s*{OPERAND})"
     yield from rewritten(site, VERY_LIKELY, rf"{start} *([-+]) *1?(?= *{_STATEMENT_END})", r"\1\2\2")
-    yield from rewritten(site, LIKELY, rf"{start}( *[-+*/%])( *[\w(\"'][^;]*?)(?={_STATEMENT_END})", r"\1\2=\3")
+    # Outside a loop, the value may as well be meant for another variable.
+    in_a_loop = not {"for", "while", "do"}.isdisjoint(site.code.texts[site.code.function(site.at) : site.at])
+    calculation = rf"{start}( *[-+*/%])( *[\w(\"'][^;]*?)(?={_STATEMENT_END})"
+    yield from rewritten(site, LIKELY, calculation, r"\1\2=\3", guess=not in_a_loop)
     yield from rewritten(site, VERY_LIKELY, rf"{start}( *)=([*/])", r"\1\2\3=")
 
 

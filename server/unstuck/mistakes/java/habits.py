@@ -80,6 +80,25 @@ def habit_from_another_language(site: Site) -> Iterator[Reading]:
 
 @mistake(
     SYNTAX,
+    says="Java has no `range`. A loop that counts is written `{new}`.",
+    hint="Java has no `range`. How does its `for` count?",
+    title="Write `{new}`",
+    exempt=REWORDS,
+    example=[
+        "for «i in range(10)¦(int i = 0; i < 10; i++)» {\n    a += i;\n}",
+        "for («i in range(1, b)¦int i = 1; i < b; i++») a += i;",
+    ],
+)
+def loop_over_a_range(site: Site) -> Iterator[Reading]:
+    line, bound = line_of(site), r"((?:[^(),]|\([^()]*\))+)"
+    header = rf"\bfor *(\()? *(?:int +)?(\w+) *(?: in |:) *range\((?:{bound}, *)?{bound}\)(?(1) *\))"
+    if found := re.search(header, line.code):
+        new = line.expand(found, rf"for (int \2 = {found[3] or 0}; \2 < \4; \2++)")
+        yield Reading((line.replace(found, 0, new),), CERTAIN, reach=site.code.end_of_next_block(site.at), new=new)
+
+
+@mistake(
+    SYNTAX,
     "illegal-character",
     says="`{old}` is from another language. Java needs no such line; it has `import` for its own classes.",
     hint="This line is from another language.",

@@ -17,6 +17,7 @@ from unstuck.analysis.java.nodes import (
     kind,
     last_of,
     method_of,
+    modifier,
     name_of,
     part,
     shown,
@@ -220,7 +221,7 @@ def local_hides_its_field(code: Code) -> Iterator[tuple[Spot, Reading]]:
                     continue
                 sets_up = kind(method) == "constructor_declaration" and not value_of(field)
                 is_set = any(map(is_assigned, java.uses(field))) if java.uses(local) else f"this.{name}" in text(method)
-                static = "static" in text(children(method)[0]) and "static" not in text(field.node)
+                static = modifier(method, "static") and "static" not in text(field.node)
                 if (sets_up or (java.uses(field) and not java.uses(local))) and not (is_set or static):
                     edits = (Edit(java.start(local.node), local.start, ""),)
                     at = code.index(local.start)

@@ -28,7 +28,7 @@ from unstuck.analysis.java.nodes import (
     text,
 )
 from unstuck.analysis.java.tree import Tree
-from unstuck.analysis.likeness import likeness
+from unstuck.analysis.likeness import are_siblings, likeness
 from unstuck.mistakes.java.blame import (
     REWORDS,
     blamed,
@@ -75,6 +75,8 @@ def _alike(java: Tree, node: Node, holder: str) -> list[tuple[float, Member]]:
         if member.name in aliases:
             score = VERY_LIKELY * VERY_LIKELY ** aliases.index(member.name)
         if is_method != is_call and (given or member.parameters or is_assigned(node)):
+            continue
+        if is_call and member.node and are_siblings(written, member.name) and java.calls(member.name):
             continue
         if is_method == is_call and (member.name == written or (member.node and member.node == method_of(node))):
             # A method with a base case may have been renamed everywhere but where it calls itself.
@@ -177,6 +179,7 @@ def length_or_size(site: Site) -> Iterator[Reading]:
         "Scanner in = new Scanner(System.in);\nString line = in.«nextLin¦nextLine»();",
         "static int solve(int n) {\nif (n < 2) return 1;\nreturn n * «fact¦solve»(n - 1);\n}",
     ],
+    correct="static int getX() { return 1; }\nstatic int both() { return getX() + getY(); }",
 )
 def misspelt_member(site: Site) -> Iterator[Reading]:
     for java, node in unknown(site, "member", "method"):

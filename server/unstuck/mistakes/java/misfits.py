@@ -42,6 +42,7 @@ _WHOLE_THINGS = frozenset((
     "count", "index", "idx", "num", "number", "rounded", "whole", "roll", "die", "dice", "digit", "pages", "steps",
     "cents", "floor", "int", "truncated", "n", "i",
 ))  # fmt: skip
+_TEXT_THINGS = frozenset(("name", "word", "text", "sentence", "message", "title", "address"))
 _MOST_OVERLOADS = 8
 _PASSED_ON = ("parenthesized_expression", "ternary_expression", "array_initializer")
 
@@ -178,6 +179,8 @@ def _going_by_the_value(node: Node, found: str, wanted: str, name: str) -> float
         if as_literal(node, found, wanted) and (wanted != "String" or found == "char"):
             return UNLIKELY
         return EVEN if assigned else LIKELY
+    if "String" in (found, wanted) and name_of(node).startswith("next") and _TEXT_THINGS & set(words_in(name)[-1:]):
+        return VERY_LIKELY if found == "String" else UNLIKELY
     if found == "String":
         is_input = kind(node) in ("identifier", "array_access") or name_of(node) in ("next", "nextLine")
         return UNLIKELY if is_input or wanted == "char[]" else EVEN

@@ -278,6 +278,13 @@ def _is_built_up(java: Tree, variable: Declaration) -> bool:
     return any(is_part(use, "assignment_expression", "left") for use in java.uses(variable))
 
 
+def _nested_alike(name: Node) -> list[Node]:
+    """With the same name in the calls around it: javac says nothing of a call while an argument is unknown."""
+    around = (children(each)[0] for each in ancestors(name) if each.type == "method_invocation")
+    calls = [each for each in around if text(each) == text(name) and is_part(each, "method_invocation", "name")]
+    return calls[::-1] if name in calls else [name]
+
+
 def _homes(java: Tree, name: Node) -> Iterator[tuple[str, Member, float]]:
     """The classes and variables that have a member of this name, each with how likely it is to be meant."""
     for home in [*java.types.own, *STATIC_HOMES]:
@@ -297,6 +304,7 @@ def _homes(java: Tree, name: Node) -> Iterator[tuple[str, Member, float]]:
     example=[
         "double root = «¦Math.»sqrt(2);",
         "a = «Abs¦Math.abs»(b);",
+        "a = «¦Math.»max(a, «¦Math.»max(b, 1));",
         "char c = «toupper¦Character.toUpperCase»('a');",
         '«¦System.out.»println("hi");',
         "int[] c = {1};\na = «¦c.»length;",
@@ -316,7 +324,7 @@ def member_without_its_owner(site: Site) -> Iterator[Reading]:
         for (home, name), prior in homes.items():
             # A method of the student's own with a similar name comes first.
             if name == text(node) or not java.types.members_called(name_of(class_of(node)), text(node)):
-                edits = java.import_of(home) + java.replace(node, f"{home}.{name}")
+                edits = java.import_of(home) + java.rename(_nested_alike(node), f"{home}.{name}")
                 has_rival = home not in STATIC_HOMES and any(other != home for other, _ in homes)
                 yield Reading(edits, prior, guess=has_rival, home=home, name=text(node), member=name)
 
@@ -351,7 +359,9 @@ def text_without_quotes(site: Site) -> Iterator[Reading]:
         doubt = doubt_about(java, node)
         call = name_of(node.parent.parent) if node.parent and node.parent.type == "argument_list" else ""
         if len(written) == 1 and "char" in (wanted, java.types.of(part(node.parent, "left"))):
-            yield written_as(java, node, f"'{written}'", LIKELY * doubt)
+            guess, new = any(not java.uses(each) for each in java.variables_of("char", node)), f"'{written}'"
+            prior = doubt * (UNLIKELY if guess else LIKELY)
+            yield Reading(java.replace(node, new), prior, guess=guess, old=written, new=new)
         elif (wanted == "String" or call in (*_PRINTING, "equals")) and written not in site.code.declared:
             plain_word = POSSIBLE if wanted or call == "equals" else REMOTE
             prior, new = doubt * (LIKELY if written[0].isupper() else plain_word), f'"{written}"'

@@ -27,6 +27,8 @@ from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, VERY_LIKEL
 from unstuck.mistakes.site import Site
 from unstuck.source.text import Edit
 
+_JOINTS = {"==": "||", "!=": "&&"}
+"""How to join such comparisons of one value with several. The other way is always true, or never."""
 _COMPARISON = r"(?:[<>]=?|[=!]=)"
 
 
@@ -66,6 +68,7 @@ def _spread(choice: Node) -> tuple[Node, str] | None:
         choice, value = children(choice)
         values.append(value)
     sides = [[text(value if side == group else side) for side in children(test)] for value in (choice, *values[::-1])]
+    joint = _JOINTS.get(sign(test), joint) if is_literal(choice) else joint
     new = f" {joint} ".join(f" {sign(test)} ".join(pair) for pair in sides)
     return test, f"({new})" if sign(test.parent) else new
 
@@ -78,6 +81,7 @@ def _spread(choice: Node) -> tuple[Node, str] | None:
     title="Write `{new}`",
     example=[
         "if (a == 1 || «¦a == »2) { }",
+        "if (a != 1 «||¦&& a !=» 2) { }",
         "if (a > 0 && «¦a »< 9) { }",
         "if (a«¦ == 0» || b == 0) { }",
         "if («a == (1 || 2 || 3)¦a == 1 || a == 2 || a == 3») { }",
@@ -108,7 +112,10 @@ def comparison_without_its_subject(site: Site) -> Iterator[Reading]:
             yield Reading(java.replace(bare, new), LIKELY, guess=True, new=shown(new))
         if sign(node) in ("&&", "||") and site["second"] != "boolean":
             prior = CERTAIN if is_literal(right) else EVEN
-            if sign(last) in COMPARISONS:
+            if (joint := _JOINTS.get(sign(last), sign(node))) != sign(node) and is_literal(right):
+                new = f"{text(part(node, 'left'))} {joint} {text(part(last, 'left'))} {sign(last)} {text(right)}"
+                yield Reading(java.replace(node, new), prior, guess=True, new=shown(new))
+            elif sign(last) in COMPARISONS:
                 yield written_as(java, right, f"{text(part(last, 'left'))} {sign(last)} {text(right)}", prior)
             elif name_of(last).startswith("equals"):
                 yield written_as(java, right, f"{text(part(last, 'object'))}.{name_of(last)}({text(right)})", prior)

@@ -150,7 +150,7 @@ def result_not_returned(site: Site) -> Iterator[Reading]:
         block = _gap(java, method, body) if site.kind == "missing-return" else blamed(site)[1]
         for prior, value in sorted(_worked_out(java, method, block.children[-1]), reverse=True)[:_MOST_RESULTS]:
             if prior >= UNLIKELY and (edits := _returning(site, java, block, value)):
-                yield Reading(edits, prior, guess=prior < VERY_LIKELY, new=shown(value))
+                yield Reading(edits, prior, guess=prior < VERY_LIKELY or "/" in value, new=shown(value))
 
 
 def _is_a_position(value: Node) -> bool:
@@ -274,7 +274,11 @@ def result_dropped(site: Site) -> Iterator[Reading]:
         wanted = declared_result(method)
         if calls := [each for each in calls if java.types.assignable(java.types.of(each) or "void", wanted)]:
             edits = tuple(edit for each in calls for edit in java.before(each, "return "))
-            yield Reading(edits, CERTAIN, old=shown(calls[0]))
+            # `return fact(n - 1)` after `return 1` could only ever give 1.
+            others = returned_values(java, method)
+            is_constant = len(set(map(text, others))) == 1 and is_literal(others[0])
+            guess = is_constant and all(name_of(each) == name_of(method) for each in calls)
+            yield Reading(edits, CERTAIN, guess=guess, old=shown(calls[0]))
 
 
 @mistake(

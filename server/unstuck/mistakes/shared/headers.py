@@ -36,7 +36,8 @@ def condition_without_parentheses(site: Site) -> Iterator[Reading]:
             if starts_a_body(code, end) or (code[end - 1] == ")" and code.kind(end) in ("name", "keyword")):
                 break
         paired = all(at in code.partner for at in range(word, end) if code[at] in ("(", ")"))
-        if end > word + 1 and paired:
+        is_whole = code[word] != "for" or not {";", ":"}.isdisjoint(code.texts[word:end])
+        if end > word + 1 and paired and is_whole:
             edits, condition = site.edit.wrap(word + 1, end, "(", ")"), code.quote(word + 1, end - 1)
             yield Reading(edits, VERY_LIKELY, reach=code.end_of_next_block(word), word=code[word], condition=condition)
 

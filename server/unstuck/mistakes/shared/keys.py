@@ -1,5 +1,6 @@
 """A sign typed with the wrong key, or in the wrong order."""
 
+import re
 from collections.abc import Iterator
 
 from unstuck.analysis.code import COMPARISONS, CONTROL, OPERATORS, Code
@@ -10,6 +11,7 @@ from unstuck.source.splice import spaced
 from unstuck.source.text import Edit
 
 _ONE_KEY_AWAY = {",=": "<=", ".=": ">=", "1=": "!=", "<]": "<=", ">]": ">="}
+_DIVISION = re.compile(r" *// *\(*[\w.]+(?:[()]* *[-+*/%] *\(*[\w.]+)*[()]*;")
 _POWERS = {"²": 2, "³": 3}
 
 
@@ -18,7 +20,7 @@ _POWERS = {"²": 2, "³": 3}
     says="Division is written with `/`, not with a backslash.",
     hint="Look at which way the sign after `{left}` leans.",
     title="Divide with `/`",
-    example=["a = (a + b) «\\¦/» 2;", "a = a«\\¦/»b + b«\\¦/»2;"],
+    example=["a = (a + b) «\\¦/» 2;", "a = a«\\¦/»b + b«\\¦/»2;", "a «\\¦/»= b;"],
     correct=Only("c", 'printf("%d", a\\n);'),
 )
 def backslash_for_division(site: Site) -> Iterator[Reading]:
@@ -31,9 +33,31 @@ def backslash_for_division(site: Site) -> Iterator[Reading]:
 
 def _divides(code: Code, at: int) -> bool:
     escape = code.touches(at) and code[at + 1] in ("n", "t", "0")
-    follows = code.kind(at + 1) in ("name", "number") or code[at + 1] == "("
+    follows = code.kind(at + 1) in ("name", "number") or code[at + 1] in ("(", "=")
     follows = follows and not code.starts_line(at + 1)
     return code.ends_value(at - 1) and code.kind(at - 1) != "string" and follows and not escape
+
+
+@mistake(
+    SYNTAX,
+    says="`//` starts a comment, so the rest of line {line} is not read. Whole numbers are divided with `/`.",
+    hint="`//` starts a comment, so the rest of line {line} is not read.",
+    title="Divide with `/`",
+    exempt=(Guard.CHANGES_COMMENTS,),
+    example=["a = b «//¦/» 2;\nb = 0;", "while (a > 0) {\n    a = (a + 1)«//¦/»10;\n}"],
+    correct="a = b // half\nb = 0;",
+)
+def comment_for_division(site: Site) -> Iterator[Reading]:
+    code = site.code
+    for last in (at for at in site.nearby if ends_in_a_division(code, at)):
+        start = site.document.text.index("//", code.end(last))
+        reach = code.end_of_line(last + 1)
+        yield Reading((Edit(start, start + 1, ""),), CERTAIN, reach=reach, line=code.line(last))
+
+
+def ends_in_a_division(code: Code, last: int) -> bool:
+    """Whether the comment after this token reads as the rest of its statement."""
+    return code.ends_value(last) and bool(_DIVISION.match(code.document.text, code.end(last)))
 
 
 @mistake(
@@ -42,15 +66,17 @@ def _divides(code: Code, at: int) -> bool:
     hint="A raised digit, as in `{written}`, is not code.",
     title="Multiply out each raised digit on this line",
     exempt=(Guard.DROPS_WORDS, Guard.DROPS_MUCH),
-    example="a = 3 * «b²¦b*b» + 8 / «a³¦(a*a*a)»;",
+    example=["a = 3 * «b²¦b*b» + 8 / «a³¦(a*a*a)»;", "a = (a + b)«²¦*(a + b)»;"],
 )
 def raised_digit(site: Site) -> Iterator[Reading]:
     code, edits = site.code, list[Edit]()
     for at in site.on_line:
-        name, power = code[at][:-1], _POWERS.get(code[at][-1])
-        if power and name in site.scope:
-            product = "*".join([name] * power)
-            edits += site.edit.swap([at], f"({product})" if code[at - 1] in ("/", "%") else product)
+        first = code.operand_start(at - 1) if code[at] in _POWERS and code[at - 1] in (")", "]") else at
+        factor, power = code.source(first, at + 1)[:-1], _POWERS.get(code[at][-1])
+        if power and (first < at or factor in site.scope):
+            product = "*".join([factor] * power)
+            new = f"({product})" if code[first - 1] in ("/", "%") else product
+            edits.append(Edit(code.start(first), code.end(at), new))
     if edits:
         written, reach = site.document.text[edits[0].start : edits[0].end], code.end_of_line(site.at)
         yield Reading(tuple(edits), CERTAIN, reach=reach, written=written, product=edits[0].text)

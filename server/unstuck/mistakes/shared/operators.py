@@ -29,6 +29,7 @@ _LOOSE = OPERATORS | {",", "."}
         "if (a «<>¦!=» 0) b = 1;",
         "if (a «> =¦>=» b) a = b;",
         "if (a > 0 «and¦&&» a < 9) b = 1;",
+        "if («not¦!»(a > 0) «or¦||» a > 9) b = 1;",
         Only("c", "a «:=¦=» 2;"),
     ],
 )
@@ -41,11 +42,17 @@ def misspelt_operator(site: Site) -> Iterator[Reading]:
             found.setdefault((code.source(at, at + 2), _MEANT[pair]), []).append(range(at, at + 2))
         elif word in _WORDS and code[at] not in code.declared.keys() - {word} and after_value != (word == "not"):
             found.setdefault((code[at], _WORDS[word]), []).append(range(at, at + 1))
+    together: tuple[Edit, ...] = ()
     for (written, meant), places in found.items():
         edits = tuple(edit for place in places for edit in site.edit.replace(place.start, place.stop, meant))
         blamed = any(place.start <= site.at <= place.stop for place in places) and written not in ("=!", "%%")
         reach = code.end_of_next_block(site.at) if site.syntax else -1
         yield Reading(edits, CERTAIN if blamed else POSSIBLE, reach=reach, written=written, meant=meant)
+        together += edits
+    if len(found) > 1 and all(written.lower() in _WORDS for written, _ in found):
+        written, meant = ("`, `".join(each) for each in zip(*found, strict=True))
+        says, reach = "There are no operators `{written}`. Write `{meant}`.", code.end_of_next_block(site.at)
+        yield Reading(together, CERTAIN, says=says, reach=reach, widens=True, written=written, meant=meant)
 
 
 @mistake(
@@ -117,9 +124,9 @@ def product_without_sign(site: Site) -> Iterator[Reading]:
         opener = code.partner.get(at - 1, at)
         in_value = code.kind(opener - 1) == "punct" or code[opener - 1] == "return"
         grouped = code[at - 1] == ")" and in_value and code[opener + 1] not in PRIMITIVES
-        factor = code.kind(at - 1) == "number" or (grouped and at - opener > 3)
+        factor = (code.kind(at - 1) == "number" and not code[at - 1].endswith(".")) or (grouped and at - opener > 3)
         follows = (code[at] == "(" and code[at + 1] != ")") or (
-            code.kind(at) == "name" and code[at + 1] not in (*ASSIGNMENTS, "++", "--")
+            code[at].isidentifier() and code.kind(at) == "name" and code[at + 1] not in (*ASSIGNMENTS, "++", "--")
         )
         follows = follows or (grouped and code.kind(at) == "number")
         if (

@@ -30,11 +30,16 @@ class _Line(NamedTuple):
 
     def reading(self, at: int, new: str, prior: float, replaced: int = 0) -> Reading:
         start, code = self.start + at, self.site.code
-        before, after = self.text[:at].strip()[-_SHOWN:], self.text[at + replaced :].strip()[:_SHOWN]
+        before, after = _start_of(self.text[:at][::-1])[::-1], _start_of(self.text[at + replaced :])
         about = {"line": code.document.lines.line_of(start) + 1, "before": before, "after": after}
         return Reading(
             (Edit(start, start + replaced, new),), prior, reach=code.end_of_line(code.index(start)), about=about
         )
+
+
+def _start_of(text: str) -> str:
+    """Enough to find the place by, with no word cut in two."""
+    return re.split(rf"(?<=.{{{_SHOWN}}})(?:(?<!\w)|(?!\w))", text.strip(), maxsplit=1)[0].strip()
 
 
 def _suspect_lines(site: Site) -> Iterator[_Line]:

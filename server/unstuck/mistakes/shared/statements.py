@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from unstuck.analysis.code import CONTROL, PRIMITIVES, Code
 from unstuck.mistakes.mistake import SYNTAX, Only, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, REMOTE, UNLIKELY, VERY_LIKELY, Reading
+from unstuck.mistakes.shared.keys import ends_in_a_division
 from unstuck.mistakes.site import Site
 from unstuck.source.text import Edit
 
@@ -43,7 +44,7 @@ def missing_semicolon(site: Site) -> Iterator[Reading]:
         alone = code.kind(end - 1) == "name" and code[end - 2] in (";", "{", "}")
         follows = code.kind(end) == "keyword" or code[end] == "}"
         prior = POSSIBLE
-        if alone or bracketed or code[end] == "{":
+        if alone or bracketed or code[end] == "{" or ends_in_a_division(code, end - 1):
             prior = UNLIKELY
         elif wanted and end == site.gap and (code.starts_line(end) or follows):
             prior = CERTAIN
