@@ -80,6 +80,11 @@ def test_the_place_of_a_fix_on_another_line(assistant, language, source, line):
     assert document.lines.text_of(document.lines.line_of((first.place or first.diagnostic).start)).strip() == line
 
 
+def test_each_line_that_lacks_its_semicolon_is_quoted_alone(assistant):
+    told = [problem.explanation for problem in errors(assistant, "java", "int c = 1\nint d = 2\na = c + d;")[2]]
+    assert told == ["A `;` is missing after `int c = 1`.", "A `;` is missing after `int d = 2`."]
+
+
 def test_a_fix_on_the_blamed_line_has_no_place(assistant):
     assert errors(assistant, "java", "a = b\nb = 2;")[2][0].place is None
 
@@ -120,6 +125,7 @@ def test_a_guess_reads_as_one(assistant, language):
         (("c",), "for (int i = 0, i < 9, i++) b += i;"),
         (("c",), "#define SIZE 10;\nint main(void) {\n    int a[SIZE];\n    a[0] = 1;\n    return 0;\n}"),
         (("c",), "strng name;\nname = 0;"),
+        (("java",), "for (i = 0; i < args.length; i++) a += args[i].length();"),
         (("java",), 'File notes = new File("notes.txt");'),
         (("java",), "System.out.println('Hello there');"),
     ),
@@ -135,6 +141,7 @@ def test_one_mistake_is_one_cause_and_nothing_is_hidden(assistant, language, sou
     ("language", "source"),
     cases(
         (BOTH, "a = 1\nb = 2;\nb++;\na = 3\nb = 4;"),
+        (("java",), "int c = 1\nint d = 2\na = c + d;"),
         (BOTH, "a = first;\nb = second;"),
         (BOTH, "if (a > 0) {\n    a = 1 +;\n}\nb = 2 *;"),
     ),

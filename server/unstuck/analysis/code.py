@@ -143,6 +143,9 @@ class Code:
     def statement_before(self, index: int) -> str:
         """The simple statement that ends just before this token, without any `if (...)` in front."""
         first = self.statement_start(index - 1)
+        # A line that starts with a word, below one that ends with a value, starts a statement even with no `;`.
+        lines = (at for at in range(index - 1, first, -1) if self.starts_line(at) and self[at].isidentifier())
+        first = next((at for at in lines if self.ends_value(at - 1) and self.parent(at) == self.parent(first)), first)
         while first < index - 1 and (self[first] in ("else", "do") or self[first] in CONTROL):
             body = self.partner.get(first + 1, first) + 1 if self[first] in CONTROL else first + 1
             if not first < body < index:

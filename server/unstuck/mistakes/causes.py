@@ -6,7 +6,7 @@ from unstuck.analysis.c.formats import format_call
 from unstuck.analysis.c.library import NAMES
 from unstuck.analysis.code import PRIMITIVES, Code
 from unstuck.mistakes.problem import Problem
-from unstuck.mistakes.reading import Candidate
+from unstuck.mistakes.reading import CERTAIN, Candidate
 from unstuck.mistakes.site import Site
 
 _MISSING_NAMES = ("undeclared-name", "unknown-type", "undeclared-function", "undefined-function", "unknown-package")
@@ -37,6 +37,8 @@ class Causes:
         self._spoilt_rest: tuple[int, int] | None = None
         self._unparsed_lines: dict[int, int] = {}
         self._last_syntax: tuple[int, int] | None = None
+        self._ended: set[int] = set()
+        """Errors that plainly lack only their `;`, so that a new statement follows."""
         self._lost_names: dict[tuple[str, int], int] = {}
         self._in_prose: set[int] = set()
         """Errors, such as an unclosed quote, after which the compiler may read mere words as code."""
@@ -89,7 +91,8 @@ class Causes:
         code = self._code
         if not site.syntax:
             return self._line_of[index] == site.line and site.kind not in _MISSING_NAMES
-        if self._line_of[index] == site.line or code.statement_start(site.at) <= at <= site.at:
+        same_statement = index not in self._ended and code.statement_start(site.at) <= at <= site.at
+        if self._line_of[index] == site.line or same_statement:
             return True
         if site.kind in _LOST_ITS_PLACE and (site.kind != "missing-closing-brace" or site.at >= len(code) - 1):
             return code.brace_balance == 0 or (code.function(site.at) >= 0 and site.kind.startswith("outside"))
@@ -116,6 +119,8 @@ class Causes:
             self._lose_types(index, site)
             if site.syntax:
                 self._last_syntax = index, site.at
+            if reading.prior >= CERTAIN and [edit.text.strip() for edit in reading.edits] == [";"]:
+                self._ended.add(index)
             if site.syntax or reading.reach >= 0:
                 self._unparsed_lines.setdefault(site.line, index)
             if site.syntax or site.kind == "undeclared-name":

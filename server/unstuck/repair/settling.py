@@ -31,10 +31,13 @@ def settled(document: Document, problems: Sequence[Problem], index: int, fixes: 
         return result
     result[index] = _told_by(problem, fixes)
     line_of = document.lines.line_of
-    causes = {other.cause for other in problems}
-    for at, other in enumerate(problems):
-        free = at > index and other.cause is None and at not in causes and not other.fixes
-        if free and other.diagnostic in fixes[0].mends and fixes[0].confidence >= _BELIEVED:
+    mended = {
+        at
+        for at, other in enumerate(problems)
+        if at > index and other.cause is None and not other.fixes and other.diagnostic in fixes[0].mends
+    }
+    for at, other in enumerate(problems) if fixes[0].confidence >= _BELIEVED else ():
+        if at in mended or other.cause in mended:
             words = follows_from(line_of(problem.diagnostic.start) + 1, line_of(other.diagnostic.start) + 1)
             result[at] = replace(other, cause=index, explanation=words, hint=words, place=None)
     return result

@@ -465,7 +465,7 @@ def _cut_off(site: Site) -> Iterator[tuple[Tree, list[Node], list[Node]]]:
 
 @mistake(
     "unreachable-statement",
-    says="This can never run, because the `{word}` on line {line} always leaves first. Move that line below it.",
+    says="This can never run, because the `{word}` on line {line} always leaves first. Move the `{word}` further down.",
     hint="This can never run. What does line {line} do?",
     title="Move the `{word}` to the end of the block",
     example="static int f(int n) {\n«return n;\n¦»n++;«¦\nreturn n;»\n}",
