@@ -1,13 +1,14 @@
 """Where a missing `)` goes, when what the brackets hold can tell."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from unstuck.analysis.code import CONTROL, OPERATORS, PRIMITIVES, Code
 from unstuck.analysis.java.nodes import LOOPS, enclosing, part
 from unstuck.analysis.java.tree import Tree
-from unstuck.mistakes.java.blame import NEXT_BEST
-from unstuck.mistakes.mistake import SYNTAX, mistake
+from unstuck.mistakes.java.blame import NEXT_BEST, line_of
+from unstuck.mistakes.mistake import ANY, SYNTAX, mistake
 from unstuck.mistakes.reading import CERTAIN, LIKELY, UNLIKELY, VERY_LIKELY, Reading
 from unstuck.mistakes.shared import brackets
 from unstuck.mistakes.site import Site
@@ -128,3 +129,21 @@ def sum_left_open(site: Site) -> Iterator[Reading]:
         if product and product != signs[0] and code[product] in ("*", "/", "%") and not needed:
             edits, old = site.edit.insert(product, ")"), code.quote(opener + 1, product - 1)
             yield Reading(edits, VERY_LIKELY, reach=code.end_of_line(opener), old=old, next=code[product])
+
+
+@mistake(
+    ANY,
+    says="A call is not closed before `.{member}`, so `{number}.` is read as a number. Add `)` after `{number}`.",
+    hint="This line opens more brackets than it closes. Whose `{member}` is meant?",
+    title="Add `)` before `.{member}`",
+    example=[
+        'if (args[0].substring(0, 2«¦)».equals("hi")) a = 1;',
+        "args[0] = args[0].substring(1«¦)».toUpperCase();",
+    ],
+)
+def call_open_after_a_number(site: Site) -> Iterator[Reading]:
+    line = line_of(site)
+    found = re.search(r"(?<![\w.])(\d+)\.([a-z]\w+)\(", line.code)
+    if found and line.code.count("(") > line.code.count(")"):
+        about = {"number": found[1], "member": found[2]}
+        yield Reading((line.insert(found.end(1), ")"),), CERTAIN, reach=line.start + len(line.text), about=about)

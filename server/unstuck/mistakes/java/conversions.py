@@ -321,6 +321,8 @@ def _is_a_bound(node: Node) -> bool:
     test = node.parent
     if kind(test) == "dimensions_expr":
         return True
+    if sign(test) in COMPARISONS and any(re.search(r"\.(length|size)(\(\))?$", text(each)) for each in children(test)):
+        return True
     if test and sign(test) == "-" and text(part(test, "right")) == "1":
         return True
     if text(part(enclosing(test, "method_invocation"), "object")) == text(node):

@@ -182,12 +182,13 @@ def array_without_a_size(site: Site) -> Iterator[Reading]:
     example=[
         "int[] c;\nc = «¦new int[] »{1, 2};",
         "static int[] pair() {\nreturn «¦new int[] »{1, 2};\n}",
+        "static int[] swap(int[] c) {\nreturn «[c[1], c[0]]¦new int[] {c[1], c[0]}»;\n}",
         "static int[] pair() {\nreturn «(a, b)¦new int[] {a, b}»;\n}",
     ],
 )
 def array_values_outside_a_declaration(site: Site) -> Iterator[Reading]:
     line = line_of(site)
-    listed = r"(?:^\s*[\w.]+ *= *|return *|[(,] *)(\{(?:[^{}]|\{[^{}]*\})*\}|\[[^][]*\])"
+    listed = r"(?:^\s*[\w.]+ *= *|return *|[(,] *)(\{(?:[^{}]|\{[^{}]*\})*\}|\[(?:[^][]|\[[^][]*\])*\])"
     if found := re.search(listed, line.code) or re.search(r"return *(\([^()]*,[^()]*\));", line.code):
         java, _ = patched(site, line.replace(found, 1, f" {_HOLE}"))
         if is_array(type_ := "".join(map(java.types.wanted, java.named(_HOLE)))):

@@ -179,11 +179,17 @@ def text_not_joined(site: Site) -> Iterator[Reading]:
     says="This is meant to store a value, which takes a single `=`: `{new}`.",
     hint="This looks as if it should store a value. Which sign does that?",
     title="Assign with `=`",
-    example=["a «==¦=» 2;", "int n «¦= »1;", "static int moves «¦= »0;"],
+    example=[
+        "a «==¦=» 2;",
+        "static int f() {\nif (a > 2) b «==¦=» 5;\nreturn b;\n}",
+        "int n «¦= »1;",
+        "static int moves «¦= »0;",
+    ],
 )
 def assignment_without_its_sign(site: Site) -> Iterator[Reading]:
     variable = rf"this\.\w+|[a-z]\w*\[.*\]|(?!return|throw|case|else|new|void|import|{PRIMITIVE}\b)[a-z]\w*"
-    yield from rewritten(site, VERY_LIKELY, rf"^(\s*(?:for *\()?(?:{TYPE} +)?{OPERAND} *)==([^;&|?]*;)", r"\1=\2")
+    start = r"(?:^\s*(?:for *\()?|(?:\bif *\(.*\)|\belse|\{) *)"
+    yield from rewritten(site, VERY_LIKELY, rf"({start}(?:{TYPE} +)?{OPERAND} *)==([^;&|?]*;)", r"\1=\2")
     yield from rewritten(site, LIKELY, rf"^(\s*(?:for *\()?(?:[a-z]+ +)*?{TYPE} +\w+) +([\w\"'{{-][^;=]*;)", r"\1 = \2")
     yield from rewritten(site, POSSIBLE, rf"^(\s*(?:{variable})) +([\w\"'][^;=]*;)", r"\1 = \2")
 

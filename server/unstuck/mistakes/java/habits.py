@@ -36,7 +36,8 @@ _WORDS = {
     rf"({PRIMITIVE}|String) *& *(?=[a-z]\w* *[,)])": r"\1 ",
     r"\|(?=\w)([\w -]+)(?<! )\|(?![|\w])": r"Math.abs(\1)",
     r"then +(?=return|\{|\w+ *=)": "",
-    r"(?<=[\w)\]] )(?:is +not|not +equals?)(?= +[\w'-])": "!=",
+    r"(?<=[\w)\]] )(?:is +not|not +equals?|not *==?)(?= +[\w'-])": "!=",
+    r"(?:(?<=return )|(?<=[^=!<>]= ))([^;{}]+?) +if +([^;{}]+?) +else +([^;{}]+)(?=;)": r"\2 ? \1 : \3",
     r"(?<=[\w)\]] )(?:is|equals)(?= +(?!not\b)[\w'-])": "==",
     r"(\w+)\[([^][:?]+):([^][:?]+)\]": r"\1.substring(\2, \3)",
     r"(\w+)\[([^][:?]+):\]": r"\1.substring(\2)",
@@ -61,6 +62,7 @@ _WORDS = {
         "a = «|a - b|¦Math.abs(a - b)»;",
         "int[][] g = {{1}};\na = g«.GetLength(1)¦[0].length»;",
         "if (a «is not¦!=» b) a++;",
+        "a = «1 if a > b else 2¦a > b ? 1 : 2»;",
         'String s = "abc";\ns = s«[1:2]¦.substring(1, 2)»;',
         "«const¦final» int size = 3;",
         "«unsigned ¦»int size = 3;",
@@ -146,6 +148,7 @@ def default_argument(site: Site) -> Iterator[Reading]:
         "«a > b ? a++ : b++¦if (a > b) a++; else b++»;",
         "«a > b ? b = 1 : b = 2¦b = a > b ? 1 : 2»;",
         "static int most() {\n«(a > b) ? return a : return b¦return (a > b) ? a : b»;\n}",
+        "static int most() {\nreturn a > b ? «return ¦»a : «return ¦»b;\n}",
         "static int most() {\n«if¦return» (a > b) ? a : b;\n}",
         "static int most() {\nreturn «if ¦»(a > b) ? a : b;\n}",
     ],
@@ -155,7 +158,9 @@ def conditional_as_a_statement(site: Site) -> Iterator[Reading]:
         return
     start = r"(?:(?<=^)|(?<=\s))(?<![\w=(,&|?:] )(?:if *(?=\())?(?!return\b)([^\s?;][^?;]*?) *\? *"
     action = r"[^?:;]*(?:\+\+|--|[^=!<>]=[^=?:;][^?:;]*?|print\w*\(.*\))"
-    if re.search(r"\? *return\b", code):
+    if re.search(r"\breturn\b[^;?]*\? *return\b", code):
+        yield from rewritten(site, CERTAIN, r"\b(return [^;?]*\? *)return +([^;]+?: *)(?:return +)?([^;]+)", r"\1\2\3")
+    elif re.search(r"\? *return\b", code):
         yield from rewritten(
             site, CERTAIN, rf"{start}return +([^;]+?);? *: *(?:return +)?([^;]+)", r"return \1 ? \2 : \3"
         )

@@ -53,6 +53,7 @@ _APPENDING = ("add", "append", "push")
 _OTHERWISE = {
     ("Scanner", "nextchar", 0): "{0}.next().charAt(0)",
     ("String", "reverse", 0): "new StringBuilder({0}).reverse().toString()",
+    ("String", "remove", 1): '{0}.replace({1}, "")',
     ("String[]", "join", 1): "String.join({1}, {0})",
 }
 

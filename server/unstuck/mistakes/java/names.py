@@ -91,7 +91,9 @@ def _by_role(java: Tree, node: Node, declared: Declaration, score: float) -> flo
     loops = [each for each in ancestors(node) if each.type == "for_statement"]
     loop, uses, home = next(iter(loops), None), java.uses(declared), declared.node.parent
     in_header = loop is not None and not contains(part(loop, "body") or loop, node)
-    if declared.kind != "field" and all(map(is_assigned, uses)):
+    if declared.node.type == "enhanced_for_statement" and not uses:
+        score = raised(score, VERY_LIKELY)
+    elif declared.kind != "field" and all(map(is_assigned, uses)):
         score = raised(score, EVEN)
     elif is_changed(node) and not in_header:
         # A loop's counter is not changed in its body; a variable that nothing else changes may well be.
@@ -289,8 +291,10 @@ def _homes(java: Tree, name: Node) -> Iterator[tuple[str, Member, float]]:
     """The classes and variables that have a member of this name, each with how likely it is to be meant."""
     for home in [*java.types.own, *STATIC_HOMES]:
         yield from ((home, each, VERY_LIKELY) for each in java.types.members_called(home, text(name)) if each.static)
-    # What is being built up is seldom what is asked.
-    for rank, variable in enumerate(sorted(java.variables(name), key=lambda each: _is_built_up(java, each))):
+    # What is being built up is seldom what is asked, and what is asked elsewhere often is.
+    asked = {text(part(each, "object")) for each in java.calls(text(name))}
+    variables = sorted(java.variables(name), key=lambda each: (each.name not in asked, _is_built_up(java, each)))
+    for rank, variable in enumerate(variables):
         found = java.types.members(plain(variable.type), text(name))
         yield from ((variable.name, each, LIKELY * CERTAIN**rank) for each in found if not each.static)
 
@@ -348,7 +352,11 @@ def method_used_as_variable(site: Site) -> Iterator[Reading]:
     says="Without quotes, `{old}` is read as a variable, and there is none. If it is text, write `{new}`.",
     hint="`{old}` is read as the name of a variable, and there is none. Is it meant as text?",
     title="Put `{old}` in quotes",
-    example=['String name = «Alice¦"Alice"»;', "char grade = «A¦'A'»;"],
+    example=[
+        'String name = «Alice¦"Alice"»;',
+        "char grade = «A¦'A'»;",
+        'static String greet(String name) { return «Hello¦"Hello"» + name + "!"; }',
+    ],
     correct='StdOut.println("hi");',
 )
 def text_without_quotes(site: Site) -> Iterator[Reading]:
@@ -356,6 +364,8 @@ def text_without_quotes(site: Site) -> Iterator[Reading]:
         if len(places_of(java, node)) > 1 or is_assigned(node) or part(node.parent, "object") == node:
             continue
         written, wanted = text(node), java.types.wanted(node)
+        if written.istitle() and sign(node.parent) == "+" and '"' in text(statement_of(node)):
+            wanted = "String"
         doubt = doubt_about(java, node)
         call = name_of(node.parent.parent) if node.parent and node.parent.type == "argument_list" else ""
         if len(written) == 1 and "char" in (wanted, java.types.of(part(node.parent, "left"))):

@@ -1,5 +1,6 @@
 """Mathematics or English that Java reads in another way."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -21,7 +22,7 @@ from unstuck.analysis.java.nodes import (
     text,
 )
 from unstuck.analysis.java.tree import Tree
-from unstuck.mistakes.java.blame import REWORDS, blamed, raised, rewritten, written_as
+from unstuck.mistakes.java.blame import REWORDS, blamed, line_of, raised, rewritten, written_as
 from unstuck.mistakes.mistake import SYNTAX, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
@@ -263,13 +264,18 @@ def assignment_backwards(site: Site) -> Iterator[Reading]:
     SYNTAX,
     says="Conditions are joined with `&&` if both must hold, or with `||` if one is enough.",
     hint="Nothing says how these two conditions go together.",
-    title="Join the conditions with `&&`",
+    title="Join the conditions with `{joint}`",
     guess=True,
     example=["if (a > 0«,¦ &&» b > 0) a++;", "if (a > 0 «¦&& »b > 0) a++;"],
+    choice="if (a == 6 «¦|| »b == 6) a++;",
 )
 def conditions_not_joined(site: Site) -> Iterator[Reading]:
     test = rf"{OPERAND} *{_COMPARISON} *-?[\w.']+"
-    yield from rewritten(site, LIKELY, rf"(\b(?:if|while) *\({test})(?:, *| +)(?={test})", r"\1 && ")
+    line = line_of(site)
+    if found := re.search(rf"\b(?:if|while) *\({test}(, *| +)(?={test})", line.code):
+        for joint, prior in (("&&", LIKELY), ("||", EVEN)):
+            edits = (line.replace(found, 1, f" {joint} "),)
+            yield Reading(edits, prior, reach=line.start + len(line.text), joint=joint)
 
 
 @mistake(

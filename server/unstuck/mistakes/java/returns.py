@@ -148,7 +148,9 @@ def _chance_of_result(java: Tree, variable: Declaration, method: Node, written: 
 def result_not_returned(site: Site) -> Iterator[Reading]:
     for java, method, body in _body(site):
         block = _gap(java, method, body) if site.kind == "missing-return" else blamed(site)[1]
-        for prior, value in sorted(_worked_out(java, method, block.children[-1]), reverse=True)[:_MOST_RESULTS]:
+        for prior, value in sorted(_worked_out(java, method, [block, *block.children][-1]), reverse=True)[
+            :_MOST_RESULTS
+        ]:
             if prior >= UNLIKELY and (edits := _returning(site, java, block, value)):
                 yield Reading(edits, prior, guess=prior < VERY_LIKELY or "/" in value, new=shown(value))
 

@@ -106,14 +106,16 @@ def bracket_open_inside(site: Site) -> Iterator[Reading]:
     says="`{opening}` is closed with `{wrong}`. It needs `{closer}`.",
     hint="Compare the bracket in `{opening}` with the one that closes it.",
     title="Change `{wrong}` to `{closer}`",
-    example="a = (a + b«]¦)» * 2;",
+    example=["a = (a + b«]¦)» * 2;", "int c[] = {1};\nif (c[a - 1«)¦]» == 6) b = 1;"],
 )
 def wrong_closer(site: Site) -> Iterator[Reading]:
     code = site.code
     for opener in lonely(site, "(", "["):
         line, closer = code.line_around(opener), CLOSER[code[opener]]
         for at in range(opener + 1, line.stop):
-            if code[at] in OPENER and code[at] != closer and code.partner.get(at, -1) < line.start:
+            # The wrong one may have taken the partner of a later one, which then has none.
+            is_spare = code.partner.get(at, -1) < (opener if lonely(site, code[at]) else line.start)
+            if code[at] in OPENER and code[at] != closer and is_spare:
                 about = {"opening": opening(code, opener), "wrong": code[at], "closer": closer}
                 prior = EVEN if code[at] == "}" else VERY_LIKELY
                 yield Reading(site.edit.swap([at], closer), prior, reach=code.end_of_line(at), about=about)

@@ -15,6 +15,7 @@ _MEANT |= {"<==": "<=", ">==": ">=", "==<": "<=", "==>": ">=", "&&&": "&&", "|||
 _MEANT |= {"!<=": ">", "!>=": "<", "!<": ">=", "!>": "<="}
 _MEANT |= {joined: joined for joined in ("<=", ">=", "!=", "==", "&&", "||", "+=", "-=", "*=", "/=", "%=", "->", "++")}
 _WORDS = {"and": "&&", "or": "||", "not": "!", "mod": "%", "xor": "^"}
+_AMBIGUOUS = ("=!", "%%")
 _LOOSE = OPERATORS | {",", "."}
 
 
@@ -45,11 +46,11 @@ def misspelt_operator(site: Site) -> Iterator[Reading]:
     together: tuple[Edit, ...] = ()
     for (written, meant), places in found.items():
         edits = tuple(edit for place in places for edit in site.edit.replace(place.start, place.stop, meant))
-        blamed = any(place.start <= site.at <= place.stop for place in places) and written not in ("=!", "%%")
+        blamed = any(place.start <= site.at <= place.stop for place in places) and written not in _AMBIGUOUS
         reach = code.end_of_next_block(site.at) if site.syntax else -1
         yield Reading(edits, CERTAIN if blamed else POSSIBLE, reach=reach, written=written, meant=meant)
         together += edits
-    if len(found) > 1 and all(written.lower() in _WORDS for written, _ in found):
+    if len(found) > 1 and all(written not in _AMBIGUOUS for written, _ in found):
         written, meant = ("`, `".join(each) for each in zip(*found, strict=True))
         says, reach = "There are no operators `{written}`. Write `{meant}`.", code.end_of_next_block(site.at)
         yield Reading(together, CERTAIN, says=says, reach=reach, widens=True, written=written, meant=meant)
@@ -175,7 +176,9 @@ def missing_comma(site: Site) -> Iterator[Reading]:
         declared = code[code.statement_start(at)] in PRIMITIVES and code.kind(at) == "name" and not code.starts_line(at)
         if code.ends_value(at - 1) and code.is_atom(at) and (listed or declared):
             formatted = code.kind(at - 1) == "string" and code[opener - 1].endswith("f")
-            yield _comma(site, at, VERY_LIKELY if formatted else EVEN)
+            # `int old value` may be one name with a space in it.
+            unused = declared and code.uses[code[at - 1]] == code.uses[code[at]] == 1
+            yield _comma(site, at, VERY_LIKELY if formatted else EVEN, guess=unused)
 
 
 @mistake(
@@ -196,14 +199,14 @@ def missing_comma_before_address(site: Site) -> Iterator[Reading]:
             yield first
 
 
-def _comma(site: Site, at: int, prior: float) -> Reading:
+def _comma(site: Site, at: int, prior: float, *, guess: bool = False) -> Reading:
     code = site.code
     left, right = code.quote(code.operand_start(at - 1), at - 1), code.quote(at, code.operand_end(at))
     if code[at - 1].endswith(',"') and "%" in code[at - 1]:
         says = "The `,` that should follow the format is inside its quotes. Move it after the closing quote."
         edit = Edit(code.end(at - 1) - len(',"'), code.end(at - 1), '",')
         return Reading((edit,), prior, says=says, title="Move the `,` after the closing quote", left=left, right=right)
-    return Reading(site.edit.insert(at, ","), prior, left=left, right=right)
+    return Reading(site.edit.insert(at, ","), prior, guess=guess, left=left, right=right)
 
 
 @mistake(
