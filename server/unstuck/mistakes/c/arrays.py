@@ -118,7 +118,8 @@ def _has_value(code: Code, name: str, at: int) -> bool:
 def variable_array_with_values(site: Site) -> Iterator[Reading]:
     code = site.code
     for sign in [at for at in site.on_line if code[at - 1] + code[at] == "]=" and at >= site.at - 1][:1]:
-        name = code.operand_start(sign - 1)
+        if not subscripts(code, name := code.operand_start(sign - 1)):
+            return
         size, stop = subscripts(code, name)[0], declarator(code, name).stop
         earlier, written = code.lookup(code[name], code.start(name) - 1), type_before(code, name)
         if earlier and rank(earlier.type) and written and code[sign + 1] != "{":
