@@ -163,10 +163,12 @@ def _brackets_nothing(change: Change, error: Diagnostic) -> bool:
 
 
 def _quotes_variables(change: Change, error: Diagnostic) -> bool:
-    """`printf("list, size")` compiles, and prints neither."""
+    """`printf("list, size")` compiles, and prints neither. Nor is `'break'` a character."""
+    before, after = change.lines
+    if change.added["'"] > 1 and any(re.fullmatch(r"'\w{2,}'", token) for token in set(after) - set(before)):
+        return True
     if change.added['"'] < 2 or change.dropped["'"]:
         return False
-    before, after = change.lines
     texts = [token for token in after if token.startswith('"') and token not in before and "%" not in token]
     names = re.findall(r"(?<![\\\w])[^\W\d]\w*", " ".join(texts))
     return bool(names) and all(name in code_of(change.document).declared for name in names)
