@@ -177,8 +177,12 @@ def _first_fixes(rankings: Sequence[Ranking], source: str, chances: Tensor, data
 
 
 def _threshold(fixes: _FirstFixes) -> float:
-    precision = fixes.right.cumsum(0) / torch.arange(1, len(fixes.right) + 1)
-    last = int(max(((precision >= _TRUSTED) & (fixes.confidence >= _LEAST_SURE)).nonzero().flatten(), default=0))
+    """Read from a line fitted to the outcomes: with raw counts, two or three pairs would move it by 0.05."""
+    likely = fixes.confidence >= _LEAST_SURE
+    points = torch.stack([fixes.confidence, torch.ones_like(fixes.confidence)], 1)
+    chances = points @ torch.linalg.pinv(points[likely]) @ fixes.right[likely]
+    precision = chances.cumsum(0) / torch.arange(1, len(chances) + 1)
+    last = int(max(((precision >= _TRUSTED) & likely).nonzero().flatten(), default=0))
     return round(max(float(fixes.confidence[last]), _LEAST_SURE), _DIGITS)
 
 
