@@ -84,6 +84,23 @@ def test_a_model_s_edit_is_never_sure_against_a_likely_reading(assistant):
     assert not [fix for fix in first_fixes(assistant, Document(text, "c")) if fix.preferred and fix.rule == "model"]
 
 
+@pytest.mark.parametrize("comment", ["/* a = 5;\na = 6;", "/*\na = 5;\na = 6;"])
+def test_code_in_an_unclosed_comment_is_never_surely_switched_on(assistant, comment):
+    document = Document(c_program(f"int a = 1;\n{comment}\nreturn a;")[0], "c")
+    assert first_fixes(assistant, document) and assistant.fix_all(document) is None
+
+
+def test_a_method_s_declared_name_is_never_surely_changed(assistant):
+    text = "class Sums {\nint count7(int n) {\nif (n == 0) return 0;\nreturn count(n / 10) + count(n % 10);\n}\n}\n"
+    fix = assistant.fix_all(Document(text, "java"), guess=True)
+    assert apply_edits(text, fix.edits) == text.replace("count(", "count7(")
+
+
+def test_signs_in_the_wrong_order_are_sure_though_other_errors_remain(assistant):
+    broken, fixed = c_program("int a = 1;\nif (a «=>¦>=» 9) a = 2;\nif (a «=<¦<=» 5) a = 3;\nreturn a;")
+    assert apply_edits(broken, assistant.fix_all(Document(broken, "c")).edits) == fixed
+
+
 def test_the_semicolon_that_ends_a_do_loop_is_sure(assistant):
     broken, fixed = c_program("int a = 1;\ndo {\na++;\n} while (a < 3)«¦;»\nreturn a;")
     assert apply_edits(broken, assistant.fix_all(Document(broken, "c")).edits) == fixed

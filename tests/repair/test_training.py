@@ -45,7 +45,7 @@ def test_programs_with_no_fix_are_self_trained_on(tmp_path):
     broken, fixed = c_program('int a = 1«¦;»\nprintf("%d", a)«¦;»')
     write_cases(
         tmp_path / "broken.jsonl",
-        [Case("1", "c", "main.c", broken), Case("2", "c", "main.c", "int main(void) { break; }")],
+        [Case("1", "c", "main.c", broken), Case("2", "c", "main.c", '#include "absent.h"\n' + broken)],
     )
     unstuck("train", "examples", "--pairs", tmp_path / "broken.jsonl", "--jobs", 1, "--out", tmp_path / "self.xz")
     first, second = read_examples(tmp_path / "self.xz")

@@ -145,7 +145,8 @@ class Code:
         first = self.statement_start(index - 1)
         # A line that starts with a word, below one that ends with a value, starts a statement even with no `;`.
         lines = (at for at in range(index - 1, first, -1) if self.starts_line(at) and self[at].isidentifier())
-        first = next((at for at in lines if self.ends_value(at - 1) and self.parent(at) == self.parent(first)), first)
+        starts = (at for at in lines if self.ends_value(at - 1) or self[at - 1] == "}")
+        first = next((at for at in starts if self.parent(at) == self.parent(first)), first)
         while first < index - 1 and (self[first] in ("else", "do") or self[first] in CONTROL):
             body = self.partner.get(first + 1, first) + 1 if self[first] in CONTROL else first + 1
             if not first < body < index:

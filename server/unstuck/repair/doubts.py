@@ -35,7 +35,7 @@ def empties_a_body(change: Change) -> bool:
 
 def _only_hides_errors(change: Change, verdict: Verdict) -> bool:
     """Without a `;` or a brace, the parser may give up sooner, and so count fewer errors."""
-    return verdict.errors > 0 and not change.added and set(change.dropped) <= set(";{}")
+    return verdict.errors > 0 and not change.added and set() < set(change.dropped) <= set(";{}")
 
 
 def _loses_meaning(change: Change) -> bool:

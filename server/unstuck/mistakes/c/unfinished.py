@@ -7,7 +7,7 @@ from unstuck.analysis.c.formats import Conversion, conversions_in, letters_for
 from unstuck.analysis.c.library import USAGE
 from unstuck.analysis.c.statements import body_around, functions_called, statement_end
 from unstuck.analysis.c.types import REAL, TYPE_WORDS, declared_type, type_of
-from unstuck.analysis.c.uses import is_changed, mentions
+from unstuck.analysis.c.uses import is_changed
 from unstuck.analysis.code import COMPARISONS, CONTROL, Code
 from unstuck.mistakes.mistake import ANY, SYNTAX, mistake
 from unstuck.mistakes.reading import EVEN, LIKELY, POSSIBLE, VERY_LIKELY, Guard, Reading
@@ -85,31 +85,6 @@ def _for_headers(site: Site) -> Iterator[tuple[int, list[int]]]:
     for word in (at for at in site.on_line if code[at] == "for" and code[at + 1] == "("):
         if word <= site.at <= code.partner.get(word + 1, -1):
             yield word, [at for at in code.children(word + 1) if code[at] == ";"]
-
-
-@mistake(
-    SYNTAX,
-    says="A `for` has three parts, and this one has no step. To count with `{counter}`, end it with `; {step}`.",
-    hint="A `for` has three parts: a start, a test and a step. Count them here.",
-    title="Add the step `{step}`",
-    guess=True,
-    example="for (a = 0; a < 3«¦; a++») b += a;",
-    correct="for\nint main(void) { return 0; }",
-)
-def for_without_step(site: Site) -> Iterator[Reading]:
-    code = site.code
-    for word, semicolons in _for_headers(site):
-        closer = code.partner[word + 1]
-        sign = next((at for at in code.children(word + 1) if code[at] == "="), closer)
-        if len(semicolons) != 1 or sign > semicolons[0] or COMPARISONS.isdisjoint(code.texts[semicolons[0] : closer]):
-            continue
-        counter, end = code[sign - 1], code.end(closer - 1)
-        if not any(
-            is_changed(code, at) for at in mentions(code, counter, range(semicolons[0], statement_end(code, word)))
-        ):
-            step = counter + ("--" if code[semicolons[0] + 2] in (">", ">=") else "++")
-            text = comma(site.document).replace(",", ";") + step
-            yield Reading((Edit(end, end, text),), LIKELY, counter=counter, step=step)
 
 
 @mistake(

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from unstuck.analysis.code import CONTROL, OPERATORS, PRIMITIVES, Code
+from unstuck.analysis.code import CONTROL, PRIMITIVES, Code
 from unstuck.analysis.java.nodes import LOOPS, enclosing, part
 from unstuck.analysis.java.tree import Tree
 from unstuck.mistakes.java.blame import NEXT_BEST, line_of
@@ -17,10 +17,6 @@ from unstuck.source.text import Edit, apply_edits, shift
 
 _MOST_PLACES = 10
 _SIMPLE_STATEMENTS = ("return_statement", "expression_statement", "local_variable_declaration", "throw_statement")
-
-
-def _only_groups(code: Code, opener: int) -> bool:
-    return code.kind(opener - 1) == "punct" or code[opener - 1] == "return"
 
 
 def _flaws_if_closed(code: Code, at: int) -> float:
@@ -66,7 +62,7 @@ def call_left_open(site: Site) -> Iterator[Reading]:
         for rank, at in enumerate(sorted(best, key=lambda at: (code[at] != ",", -at))):
             if flaws[end] > flaws[at]:
                 prior = CERTAIN if len(best) == 1 else VERY_LIKELY * NEXT_BEST**rank
-            elif _only_groups(code, code.parent(at)) or code[code.parent(at) - 1] in CONTROL:
+            elif brackets.only_groups(code, code.parent(at)) or code[code.parent(at) - 1] in CONTROL:
                 continue
             else:
                 # An argument that starts with a constant seldom goes on.
@@ -99,36 +95,13 @@ def group_left_open(site: Site) -> Iterator[Reading]:
         return
     for at in site.nearby:
         opener = code.parent(at)
-        grouping = code[opener] == "(" and _only_groups(code, opener)
+        grouping = code[opener] == "(" and brackets.only_groups(code, opener)
         if code[at] in ("&&", "||") and code[at + 1] == "(" and grouping and code[opener + 1] != "(":
             left = {code[each] for each in range(opener, at) if code.parent(each) == opener} & {"&&", "||"}
             right = {code[each] for each in code.children(at + 1)} & {"&&", "||"}
             prior = VERY_LIKELY if left == right and code[at] not in left else UNLIKELY
             reach, old = code.end_of_line(opener), code.quote(opener, opener + 1)
             yield Reading(site.edit.insert(at, ")"), prior, reach=reach, old=old, next=code[at])
-
-
-@mistake(
-    SYNTAX,
-    says="The `(` before `{old}` is never closed. If that is to be worked out first, add `)` before `{next}`.",
-    hint="The bracket before `{old}` is never closed. What should be worked out first?",
-    title="Add `)` before `{next}`",
-    example=["a = (a + b«¦)» / 2;", "if ((a + b«¦)» % 2 == 0) a = 1;", "a = b * (b + 1«¦)» / 2;"],
-)
-def sum_left_open(site: Site) -> Iterator[Reading]:
-    """Brackets around a sum are there to put it before a product."""
-    code = site.code
-    if not brackets.lonely(site, "("):
-        return
-    for opener in (at for at in site.nearby if code[at] == "(" and _only_groups(code, at)):
-        signs = [at for at in range(opener + 2, code.line_around(opener).stop) if code.parent(at) == opener]
-        signs = [at for at in signs if code[at] in OPERATORS and code.ends_value(at - 1)]
-        product = next((at for at in signs if code[at] not in ("+", "-")), None)
-        closer = code.partner.get(opener)
-        needed = closer is not None and code[closer + 1] in ("*", "/", "%")
-        if product and product != signs[0] and code[product] in ("*", "/", "%") and not needed:
-            edits, old = site.edit.insert(product, ")"), code.quote(opener + 1, product - 1)
-            yield Reading(edits, VERY_LIKELY, reach=code.end_of_line(opener), old=old, next=code[product])
 
 
 @mistake(

@@ -70,7 +70,8 @@ _CONVERSIONS = {
 def constant_of_another_type(site: Site) -> Iterator[Reading]:
     for each in misfits(site):
         compares_text = each.role == "operand" and each.wanted == "String"
-        if (new := as_literal(each.node, each.found, each.wanted)) and not compares_text:
+        returns_null = each.found == "null" and kind(each.node.parent) == "return_statement"
+        if (new := as_literal(each.node, each.found, each.wanted)) and not (compares_text or returns_null):
             # Which number stands for `null` or `false` is the student's to say.
             guess = each.found in ("null", "boolean") or _is_a_placeholder(each)
             yield each.reading(each.java.replace(each.node, new), CERTAIN, new, guess=guess)
@@ -269,6 +270,7 @@ def made_as_another_type(site: Site) -> Iterator[Reading]:
     example=[
         "while (a«¦ != 0») a--;",
         "if («!a¦a == 0») b = 1;",
+        "if (args[0].indexOf('.')«¦ != -1») b = 1;",
         "if (a«¦ != 0» && b«¦ != 0») b = 1;",
         "for (int i = 0; «¦i < »args.length; i++) a++;",
     ],
@@ -278,8 +280,9 @@ def number_as_condition(site: Site) -> Iterator[Reading]:
         node, java = each.node, each.java
         if each.wanted == "boolean" and is_number(each.found) and not is_literal(node) and sign(node) != "=":
             inner = text(node) if sign(node) in ("%", "+", "-", "*", "/") else operand(node)
+            none = "-1" if name_of(node) in ("indexOf", "lastIndexOf") else "0"
             if sign(node.parent) == "!" and node.parent:
-                yield each.reading(java.replace(node.parent, f"{inner} == 0"), LIKELY, f"{inner} == 0")
+                yield each.reading(java.replace(node.parent, f"{inner} == {none}"), LIKELY, f"{inner} == {none}")
                 continue
             if each.role == "operand" and len(both := misfits(site)) > 1 and node.parent:
                 new = f" {sign(node.parent)} ".join(f"{operand(side.node)} != 0" for side in both)
@@ -290,7 +293,7 @@ def number_as_condition(site: Site) -> Iterator[Reading]:
                 yield each.reading(java.before(node, f"{counter} < "), LIKELY, f"{counter} < {text(node)}")
                 continue
             equal = name_of(node) == "compareTo" or sign(node) == "%"
-            for test, prior in (("!= 0", EVEN), ("== 0", LIKELY if equal else UNLIKELY)):
+            for test, prior in ((f"!= {none}", EVEN), ("== 0", LIKELY if equal else UNLIKELY)):
                 yield each.reading(java.replace(node, f"{inner} {test}"), prior, f"{inner} {test}")
 
 

@@ -254,7 +254,10 @@ def declared_again(site: Site) -> Iterator[Reading]:
     title="Rename the second `{name}` to `{new}`",
     exempt=(Guard.INVENTS_VALUE,),
     guess=True,
-    example="for (int i = 0; i < 3; i++) {\nfor (int «i¦j» = 0; «i¦j» < 3; «i¦j»++) {\n}\n}",
+    example=[
+        "for (int i = 0; i < 3; i++) {\nfor (int «i¦j» = 0; «i¦j» < 3; «i¦j»++) {\n}\n}",
+        "for (int i = 0; i < 3; i++) {\nfor (int «i¦j» = 0; «i¦j» < 3; «i¦j»++) a += i * j;\n}",
+    ],
 )
 def two_variables_one_name(site: Site) -> Iterator[Reading]:
     for java, first, second in _twice(site):
@@ -265,7 +268,9 @@ def two_variables_one_name(site: Site) -> Iterator[Reading]:
         new = next((each for each in options if each not in taken), f"{name}4")
         distinct = plain(first.type) != plain(second.type) or (is_counter(first) and is_counter(second))
         if missing:
-            yield Reading(java.replace(node, new), CERTAIN, new=new, line=java.line(first.node))
+            body = part(second.node.parent, "body") if is_counter(second) else None
+            in_header = [use for use in java.uses(second) if body and not contains(body, use)]
+            yield Reading(java.rename([node, *in_header], new), CERTAIN, new=new, line=java.line(first.node))
         else:
             edits = java.rename([node, *java.uses(second)], new)
             yield Reading(edits, LIKELY if distinct else UNLIKELY, new=new, line=java.line(first.node))

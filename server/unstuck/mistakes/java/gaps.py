@@ -161,24 +161,27 @@ def declaration_without_a_type(site: Site) -> Iterator[Reading]:
     example=[
         "int n = 3;\nint[] c = new int[«¦n»];\nfor (int i = 0; i < n; i++) c[i] = i;",
         "int c[] = new int[«¦26»];\nc[args[0].charAt(0) - 'a']++;",
+        "int[] c = «[]¦new int[2]»;\nc[0] = a;\nc[1] = b;",
     ],
 )
 def array_without_a_size(site: Site) -> Iterator[Reading]:
     line = line_of(site)
     element = rf"(?:{PRIMITIVE} *(?=[;(])|\w+ *(?=\[\]))"
-    if found := re.search(rf"(\w+)(?:\[\])* *= *new +{element}(\[\] *|\(\) *|)(?=[;\[])", line.code):
-        java, node = patched(site, line.replace(found, 2, "[1]"))
+    empty = re.search(r"(?<=\w\[\]) +(\w+) *= *(\[\]);", line.code)
+    if found := empty or re.search(rf"(\w+)(?:\[\])* *= *new +{element}(\[\] *|\(\) *|)(?=[;\[])", line.code):
+        made = f"new {line.code[: found.start()].split()[-1].removesuffix('[]')}" if empty else ""
+        java, node = patched(site, line.replace(found, 2, f"{made}[1]"))
         needed = needed_sizes(java, found[1])
         for rank, size in enumerate([*needed, *sizes_at_hand(java, node, found[1])][:_MOST_OPTIONS]):
             prior = VERY_LIKELY if size in needed else EVEN
-            yield Reading((line.replace(found, 2, f"[{size}]"),), prior * NEXT_BEST**rank, new=size)
+            yield Reading((line.replace(found, 2, f"{made}[{size}]"),), prior * NEXT_BEST**rank, new=size)
 
 
 @mistake(
     SYNTAX,
-    says="A list in `{{ }}` stands alone only where an array is declared. Elsewhere, put `new {type}` before it.",
+    says="Except where an array is declared, a list of values is written `new {type} {{...}}`.",
     hint="A bare list of values works only where an array is declared.",
-    title="Create the array with `new {type}`",
+    title="Write the list as `new {type} {{...}}`",
     example=[
         "int[] c;\nc = «¦new int[] »{1, 2};",
         "static int[] pair() {\nreturn «¦new int[] »{1, 2};\n}",
@@ -207,7 +210,7 @@ def array_values_outside_a_declaration(site: Site) -> Iterator[Reading]:
         'int total = 1, n = 2;\nSystem.out.println("Total: " + «¦total»);',
         "int[] c = {1};\nfor (int i = 0; i < «¦c.length»; i++) c[i] = 0;",
         "int count = «¦0»;\ncount++;",
-        "class Main { int speed(int distance) { return 1 + («¦distance »/ 2); } }",
+        "class Main { int speed(int distance) {\nreturn 1 + («¦distance »/ 2);\n} }",
         "class Main { void pay(double left, double amount) {\nleft -= «¦amount»;\n} }",
     ],
 )

@@ -142,7 +142,7 @@ def primitive_for_its_class(site: Site) -> Iterator[Reading]:
 
 @mistake(
     SYNTAX,
-    says="The pieces of a text are joined with `+`, and one is missing here.",
+    says="The pieces of a text are joined with `+`, which is missing here.",
     hint="Two pieces of this text stand side by side, with nothing to join them.",
     title="Join the pieces with `+`",
     example=[

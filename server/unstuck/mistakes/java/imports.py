@@ -74,7 +74,8 @@ def import_inside_a_class(site: Site) -> Iterator[Reading]:
 def _has_the_member(java: Tree, owner: str, node: Node) -> bool:
     if part(node.parent, "object") != node or java.types.is_foreign(owner):
         return True
-    return any(likeness(text(member_name(node.parent)), each.name) >= LIKELY for each in java.types.members(owner))
+    members = (each for each in java.types.members(owner) if each.static or text(node)[0].isupper())
+    return any(likeness(text(member_name(node.parent)), each.name) >= LIKELY for each in members)
 
 
 @mistake(

@@ -108,6 +108,13 @@ def _alike(java: Tree, node: Node, holder: str) -> list[tuple[float, Member]]:
     return [(score * score / ranked[0][0], member) for score, member in ranked]
 
 
+def _bare_calls(java: Tree, call: Node) -> list[Node]:
+    """The names of the calls in its class that are written like this one."""
+    calls = (each for each in java.calls(name_of(call)) if class_of(each) == class_of(call))
+    alike = (each for each in calls if not part(each, "object") and len(arguments(each)) == len(arguments(call)))
+    return [name for each in alike if (name := part(each, "name"))]
+
+
 def _is_never_set(java: Tree, field: Member) -> bool:
     places = [each.parent if is_part(each, "field_access", "field") else each for each in java.named(field.name)]
     return "=" not in text(field.node) and not any(each and is_assigned(each) for each in places)
@@ -174,6 +181,7 @@ def length_or_size(site: Site) -> Iterator[Reading]:
         'System.out.«printn¦println»("x");',
         "Scanner in = new Scanner(System.in);\nlong n = in.«nextlong¦nextLong»();",
         "static int twice(int n) { return 2 * n; }\nstatic int four() { return «twise¦twice»(2); }",
+        "static int half2(int n) { return n / 2; }\nstatic int f() { return «half¦half2»(2) + «half¦half2»(4); }",
         "private String item;\nMain(String item) { this.«name¦item» = item; }",
         "private int px;\nMain(int posX) { this.«posX¦px» = posX; }",
         "double area = Math.«PI()¦PI» * 2;",
@@ -196,8 +204,11 @@ def misspelt_member(site: Site) -> Iterator[Reading]:
             old = text(name) + ("()" if is_call and not same_sort else "")
             guess = prior < LIKELY or (member.node is not None and likeness(text(name), member.name) < EVEN)
             says = "`{old}` is a method, so calling it takes parentheses: `{new}`." if new == f"{old}()" else ()
-            edits = java.replace(name, new, last)
-            yield Reading(edits, prior, says=says, guess=guess, holder=holder, old=old, new=new)
+            about = {"holder": holder, "old": old, "new": new}
+            yield Reading(java.replace(name, new, last), prior, says=says, guess=guess, about=about)
+            if same_sort and is_call and name in (calls := _bare_calls(java, node)) and len(calls) > 1:
+                title = "Change `{old}` to `{new}` in each call"
+                yield Reading(java.rename(calls, new), prior, title=title, guess=guess, widens=True, about=about)
 
 
 @mistake(
@@ -205,14 +216,16 @@ def misspelt_member(site: Site) -> Iterator[Reading]:
     says="This method is called as `{name}`, but declared as `{declared}`. The two must be the same.",
     hint="No method has this name. Compare it with the declarations, letter by letter.",
     title="Rename `{declared}` to `{name}` where it is declared",
-    example="static int «twise¦twice»(int n) { return 2 * n; }\nstatic int f() { return twice(2) + twice(3); }",
+    guess=True,
+    choice="static int «twise¦twice»(int n) { return 2 * n; }\nstatic int f() { return twice(2) + twice(3); }",
 )
 def misspelt_method_declaration(site: Site) -> Iterator[Reading]:
+    """An exercise may have fixed the declared name, and its tests then call that one."""
     for java, node in unknown(site, "member", "method") if site["sort"] == "method" else ():
         call = node if member_name(node) else node.parent or node
         for prior, member in _alike(java, call, java.types.receiver(call)) if len(java.calls(site["name"])) > 1 else ():
             if (name := part(member.node, "name")) and prior >= LIKELY and not java.calls(member.name):
-                yield Reading(java.replace(name, site["name"]), raised(prior, EVEN), declared=member.name)
+                yield Reading(java.replace(name, site["name"]), prior * EVEN, declared=member.name)
 
 
 @mistake(

@@ -66,6 +66,9 @@ def stand_ins(java: Tree, node: Node) -> list[tuple[float, str]]:
     if sign(node.parent) in (*COMPARISONS, "-", "/", "%", "+=", "-=", "/="):
         # Nobody sets a variable against itself.
         types = {name: type_ for name, type_ in types.items() if name not in map(text, children(node.parent))}
+    if kind(node.parent) == "argument_list" and node.parent:
+        # Nor is a value asked about itself, as in `s.contains(s)`.
+        types.pop(text(part(node.parent.parent, "object")), None)
     scored = []
     for name, type_ in types.items():
         score = likeness(written, name)
@@ -323,6 +326,8 @@ def member_without_its_owner(site: Site) -> Iterator[Reading]:
         for home, member, prior in () if homes else _homes(java, node):
             fits = java.types.accepts(member, given) if called else java.types.suits(node, member.type)
             fits = fits and (text(node) != "in" or part(node.parent, "object") != node)
+            # `Integer.max` is only `Math.max` again.
+            fits = fits and not (home in BOXES.values() and ("Math", member.name) in homes)
             if fits and called == (member.parameters is not None) and (called or member.name == text(node)):
                 homes.setdefault((home, member.name), prior * NEXT_BEST ** len(homes))
         for (home, name), prior in homes.items():
@@ -348,6 +353,25 @@ def method_used_as_variable(site: Site) -> Iterator[Reading]:
 
 
 @mistake(
+    "undeclared-name",
+    says="`{name}` is a variable, not a method, so it takes no `()`.",
+    hint="`{name}` is a variable, and is used here as if it were a method.",
+    title="Remove the `()` after `{name}`",
+    exempt=(Guard.REDIRECTS_CALL,),
+    example="static int fee(boolean young) {\nif (young«()¦») return 1;\nreturn 2;\n}",
+)
+def variable_used_as_method(site: Site) -> Iterator[Reading]:
+    for java, node in unknown(site, "method"):
+        variable, call = next((each for each in java.variables(node) if each.name == text(node)), None), node.parent
+        if variable and call and not arguments(call) and java.types.suits(call, plain(variable.type)):
+            yield Reading(java.replace(call, text(node)), VERY_LIKELY, guess=variable.kind == "field")
+
+
+def _stands_for_a_char(java: Tree, node: Node) -> bool:
+    return "char" in (java.types.wanted(node), java.types.of(part(node.parent, "left")))
+
+
+@mistake(
     *UNKNOWN,
     says="Without quotes, `{old}` is read as a variable, and there is none. If it is text, write `{new}`.",
     hint="`{old}` is read as the name of a variable, and there is none. Is it meant as text?",
@@ -355,23 +379,30 @@ def method_used_as_variable(site: Site) -> Iterator[Reading]:
     example=[
         'String name = «Alice¦"Alice"»;',
         "char grade = «A¦'A'»;",
+        "if (args[0].charAt(a) == «z¦'z'» && args[0].charAt(b) == «z¦'z'») a = 1;",
+        'static boolean has(String s) { return s.contains(«cat¦"cat"»); }',
         'static String greet(String name) { return «Hello¦"Hello"» + name + "!"; }',
     ],
     correct='StdOut.println("hi");',
 )
 def text_without_quotes(site: Site) -> Iterator[Reading]:
     for java, node in unknown(site, "variable"):
-        if len(places_of(java, node)) > 1 or is_assigned(node) or part(node.parent, "object") == node:
+        written, wanted, places = (
+            text(node),
+            java.types.wanted(node).replace("CharSequence", "String"),
+            places_of(java, node),
+        )
+        is_letter = len(written) == 1 and all(_stands_for_a_char(java, each) for each in places)
+        if (len(places) > 1 and not is_letter) or any(map(is_assigned, places)) or part(node.parent, "object") == node:
             continue
-        written, wanted = text(node), java.types.wanted(node)
         if written.istitle() and sign(node.parent) == "+" and '"' in text(statement_of(node)):
             wanted = "String"
         doubt = doubt_about(java, node)
         call = name_of(node.parent.parent) if node.parent and node.parent.type == "argument_list" else ""
-        if len(written) == 1 and "char" in (wanted, java.types.of(part(node.parent, "left"))):
+        if is_letter:
             guess, new = any(not java.uses(each) for each in java.variables_of("char", node)), f"'{written}'"
             prior = doubt * (UNLIKELY if guess else LIKELY)
-            yield Reading(java.replace(node, new), prior, guess=guess, old=written, new=new)
+            yield Reading(java.rename(places, new), prior, guess=guess or len(places) > 1, old=written, new=new)
         elif (wanted == "String" or call in (*_PRINTING, "equals")) and written not in site.code.declared:
             plain_word = POSSIBLE if wanted or call == "equals" else REMOTE
             prior, new = doubt * (LIKELY if written[0].isupper() else plain_word), f'"{written}"'

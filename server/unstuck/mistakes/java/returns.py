@@ -214,6 +214,26 @@ def no_result_for_the_remaining_case(site: Site) -> Iterator[Reading]:
                 yield Reading(edits, weight * prior, new=value)
 
 
+@mistake(
+    "incompatible-types",
+    says="`{function}` returns {type:a}, which cannot be `null`. Decide what it returns here, such as `{new}`.",
+    hint="`{function}` returns {type:a}, which cannot be `null`.",
+    title="Return `{new}` instead of `null`",
+    exempt=(Guard.INVENTS_VALUE, Guard.DROPS_WORDS),
+    guess=True,
+    example=[
+        "static int find(int[] c) {\nfor (int i = 0; i < 9; i++) {\nif (c[i] == 0) return i;\n}\nreturn «null¦-1»;\n}",
+        "static boolean big(int n) {\nif (n > 9) return true;\nreturn «null¦false»;\n}",
+    ],
+)
+def null_for_no_result(site: Site) -> Iterator[Reading]:
+    for java, method, _ in _body(site):
+        node, type_ = blamed(site)[1], declared_result(method)
+        if text(node) == "null" and kind(node.parent) == "return_statement":
+            for prior, value in _fallbacks(type_, [each for each in returned_values(java, method) if each != node]):
+                yield Reading(java.replace(node, value), prior, type=type_, new=value)
+
+
 def _may_cover_every_case(ifs: list[Node]) -> bool:
     """A last range with an open end, all the remainders, or a last test that denies what the first asks."""
     values = [returned(each) for link in ifs for each in endings(part(link, "consequence"))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unstuck.analysis.code import ASSIGNMENTS, CONTROL, Code
+from unstuck.analysis.code import ASSIGNMENTS, CONTROL, OPERATORS, Code
 from unstuck.mistakes.mistake import SYNTAX, Only, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, UNLIKELY, VERY_LIKELY, Guard, Reading
 from unstuck.mistakes.site import Site
@@ -23,6 +23,10 @@ def lonely(site: Site, *signs: str) -> list[int]:
 def opening(code: Code, opener: int) -> str:
     """A bracket with the word before it, as the student can find it."""
     return code.quote(opener - 1 if code.kind(opener - 1) in ("name", "keyword") else opener, opener)
+
+
+def only_groups(code: Code, opener: int) -> bool:
+    return code.kind(opener - 1) == "punct" or code[opener - 1] == "return"
 
 
 def _is_a_factor(code: Code, first: int, closer: int) -> bool:
@@ -99,6 +103,29 @@ def bracket_open_inside(site: Site) -> Iterator[Reading]:
             yield Reading(
                 edits, prior, reach=reach, closer=closer, next=code.quote(at, min(at + 1, end - 1)), about=about
             )
+
+
+@mistake(
+    SYNTAX,
+    says="The `(` before `{old}` is never closed. If that is to be worked out first, add `)` before `{next}`.",
+    hint="The bracket before `{old}` is never closed. What should be worked out first?",
+    title="Add `)` before `{next}`",
+    example=["a = (a + b«¦)» / 2;", "if ((a + b«¦)» % 2 == 0) a = 1;", "a = b * (b + 1«¦)» / 2;"],
+)
+def sum_left_open(site: Site) -> Iterator[Reading]:
+    """Brackets around a sum are there to put it before a product."""
+    code = site.code
+    if not lonely(site, "("):
+        return
+    for opener in (at for at in site.nearby if code[at] == "(" and only_groups(code, at)):
+        signs = [at for at in range(opener + 2, code.line_around(opener).stop) if code.parent(at) == opener]
+        signs = [at for at in signs if code[at] in OPERATORS and code.ends_value(at - 1)]
+        product = next((at for at in signs if code[at] not in ("+", "-")), None)
+        closer = code.partner.get(opener)
+        needed = closer is not None and code[closer + 1] in ("*", "/", "%")
+        if product and product != signs[0] and code[product] in ("*", "/", "%") and not needed:
+            edits, old = site.edit.insert(product, ")"), code.quote(opener + 1, product - 1)
+            yield Reading(edits, VERY_LIKELY, reach=code.end_of_line(opener), old=old, next=code[product])
 
 
 @mistake(

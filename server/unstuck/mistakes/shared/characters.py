@@ -17,6 +17,8 @@ _LOOK_ALIKES |= {"《": "<", "》": ">", "\u200b": "", "\ufeff": ""}
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#\d{2,3});")
 _PROSE = r"(?=[ \t]*[A-Za-z][A-Za-z',.]*(?:[ \t]+[\w',.]+)+[ \t\\/*]*$)"
 _MISTYPED = re.compile(rf"(?:^|(?<=[;{{}})]))[ \t]*(\\\\(?=[ \t]*\w)|(?:/ /|\\\*|\*/|/(?![/*])|#(?= )){_PROSE})")
+_MISTYPED_END = re.compile(r"(?:\*\\|\* /|/\*|/|\*)[ \t]*$")
+_MORE_PROSE = re.compile(r"[ \t]*(?:\*(?: .*)?|(\w+)[,:]? \w[^;{}=(]*)")
 _LONGEST_LINE = 400
 
 
@@ -107,21 +109,33 @@ def stray_character(site: Site) -> Iterator[Reading]:
 
 @mistake(
     "unclosed-comment",
-    says="The comment that starts on line {line} never ends, so it swallows the rest of the file. Close it with `*/`.",
-    hint="The comment that starts on line {line} never ends, so it swallows the rest of the file.",
+    says="The comment that starts on line {first} never ends, so it swallows the rest of the file. Close it with `*/`.",
+    hint="The comment that starts on line {first} never ends, so it swallows the rest of the file.",
     title="End the comment on line {line} with `*/`",
     exempt=(Guard.CHANGES_COMMENTS,),
-    example=["/* count the items«¦ */»\na = 2;", "/* count the items «* /¦*/»\na = 2;"],
+    example=[
+        "/* count the items«¦ */»\na = 2;",
+        "/* count the items «* /¦*/»\na = 2;",
+        "/* count the items (all of them)\n   and keep the number«¦ */»\nint count\n= 2;",
+        "/*\n * Counts the items.\n * Keeps the number.«¦ */»\na = 2;",
+    ],
 )
 def unclosed_comment(site: Site) -> Iterator[Reading]:
-    text, (start, end) = site.document.text, site.document.lines.span(site.line - 1)
-    if slip := re.compile(r"(?:\*\\|\* /|/\*|/|\*)[ \t]*$").search(text, text.find("/*", start) + len("/*"), end):
-        yield Reading((Edit(slip.start(), end, "*/"),), CERTAIN, reach=len(text), line=site.line)
+    text, lines, keywords = site.document.text, site.document.lines, site.code.grammar.keywords
+    line = site.line
+    while line < len(lines) and (more := _MORE_PROSE.fullmatch(lines.text_of(line))) and more[1] not in keywords:
+        line += 1
+    start, end = text.find("/*", lines.span(site.line - 1)[0]) + len("/*"), lines.span(line - 1)[1]
+    about = {"first": site.line, "line": line}
+    if slip := _MISTYPED_END.search(text, max(start, end - _LONGEST_LINE), end):
+        yield Reading((Edit(slip.start(), end, "*/"),), CERTAIN, reach=len(text), about=about)
     else:
-        yield Reading((Edit(end, end, " */"),), LIKELY, reach=len(text), line=site.line)
+        # A comment with no words of its own is there to switch code off, and nothing shows how much.
+        guess = text[start:end].rstrip()[-1:] in ("", ";", "{", "}")
+        yield Reading((Edit(end, end, " */"),), LIKELY, reach=len(text), guess=guess, about=about)
     if (last := len(text.rstrip())) > end:
         title = "End the comment with `*/` at the end of the file"
-        yield Reading((Edit(last, last, "*/"),), UNLIKELY, title=title, guess=True, reach=len(text), line=site.line)
+        yield Reading((Edit(last, last, "*/"),), UNLIKELY, title=title, guess=True, reach=len(text), about=about)
 
 
 @mistake(

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
-from unstuck.analysis.code import CONTROL, OPERATORS, Code
+from unstuck.analysis.c.statements import statement_end
+from unstuck.analysis.c.uses import is_changed, mentions
+from unstuck.analysis.code import COMPARISONS, CONTROL, OPERATORS, Code
 from unstuck.mistakes.mistake import ANY, SYNTAX, Only, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, VERY_LIKELY, Reading
 from unstuck.mistakes.shared.brackets import starts_a_body
 from unstuck.mistakes.site import Site
+from unstuck.source.splice import comma
+from unstuck.source.text import Edit
 
 _SEMICOLONS = 2
 _LOOK_BACK = 300
@@ -97,6 +101,29 @@ def for_header_surplus(site: Site) -> Iterator[Reading]:
                 yield Reading(
                     site.edit.swap([at], ","), POSSIBLE, says=says, title=title, count=count, next=code[at + 1]
                 )
+
+
+@mistake(
+    SYNTAX,
+    says="A `for` has three parts, and this one has no step. To count with `{counter}`, end it with `; {step}`.",
+    hint="A `for` has three parts: a start, a test and a step. Count them here.",
+    title="Add the step `{step}`",
+    guess=True,
+    example="for (a = 0; a < 3«¦; a++») b += a;",
+    correct=Only("c", "for\nint main(void) { return 0; }"),
+)
+def for_without_step(site: Site) -> Iterator[Reading]:
+    code = site.code
+    for opener, semicolons in _for_headers(site):
+        closer = code.partner[opener]
+        sign = next((at for at in code.children(opener) if code[at] == "="), closer)
+        if len(semicolons) != 1 or sign > semicolons[0] or COMPARISONS.isdisjoint(code.texts[semicolons[0] : closer]):
+            continue
+        counter, end, rest = code[sign - 1], code.end(closer - 1), range(semicolons[0], statement_end(code, opener - 1))
+        if opener - 1 <= site.at <= closer and not any(is_changed(code, at) for at in mentions(code, counter, rest)):
+            step = counter + ("--" if code[semicolons[0] + 2] in (">", ">=") else "++")
+            text = comma(site.document).replace(",", ";") + step
+            yield Reading((Edit(end, end, text),), LIKELY, counter=counter, step=step)
 
 
 @mistake(

@@ -13,6 +13,7 @@ _FOREIGN = {"elif": "else if", "elsif": "else if", "elseif": "else if", "foreach
 _TYPES = PRIMITIVES - {"void"} | {"String"}
 _UNKNOWN = ("undeclared-name", "unknown-type", "undeclared-function", "undefined-function", "missing-type")
 _CLASSES = ("Double", "Float", "Long", "Short", "Boolean", "Byte", "Class", "Void", "Enum")
+_VALUES = ("true", "false", "null")
 _LEAST_LIKENESS = 0.4
 _OFTEN = 3
 
@@ -59,6 +60,8 @@ def misspelt_keyword(site: Site) -> Iterator[Reading]:
         if not (meant or (word in _CLASSES and code.grammar.has_classes)):
             meant = nearest(word, code.grammar.keywords, _LEAST_LIKENESS)[:2]
         for prior, keyword in meant:
+            if keyword in _VALUES and code.grammar.has_classes and not site.syntax:
+                continue  # an unknown constant is read with all its uses, among Java's names
             fits = word.lower() in (keyword, *_FOREIGN) or _keyword_may_stand(code, index)
             fits = fits or (keyword == "return" and site.syntax and code[index + 1] in ("(", "-"))
             heads = keyword in (*CONTROL, "else", "else if")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unstuck.analysis.code import CONTROL, PRIMITIVES, Code
+from unstuck.analysis.code import ASSIGNMENTS, CONTROL, PRIMITIVES, Code
 from unstuck.mistakes.mistake import SYNTAX, Only, mistake
 from unstuck.mistakes.reading import CERTAIN, EVEN, LIKELY, POSSIBLE, REMOTE, UNLIKELY, VERY_LIKELY, Reading
 from unstuck.mistakes.shared.keys import ends_in_a_division
@@ -10,7 +10,7 @@ from unstuck.mistakes.site import Site
 from unstuck.source.text import Edit
 
 _JUMPS = ("break", "continue", "return")
-_MISTAKEN_FOR = {",": ";.", ";": ",:", ":": ";", ".": ",;", ")": "]}", "]": ")", "}": ")"}
+_MISTAKEN_FOR = {",": ";.", ";": ",:", ":": ";,", ".": ",;", ")": "]}", "]": ")", "}": ")"}
 
 
 def _could_end(code: Code, last: int) -> bool:
@@ -19,6 +19,14 @@ def _could_end(code: Code, last: int) -> bool:
     if code[last] == "}":
         return code[code.partner.get(last, 0) - 1] in ("=", "]")
     return code.ends_value(last) or code[last] in _JUMPS or code[last - 1] + code[last] == ".*"
+
+
+def _goes_on_below(code: Code, at: int) -> bool:
+    """The next line is a condition and no statement, so it is an operator that is missing."""
+    if not code.starts_line(at) or code.kind(at) == "keyword":
+        return False
+    signs = {code[each] for each in code.line_around(at) if code.parent(each) == code.parent(at)}
+    return not signs.isdisjoint(("&&", "||")) and signs.isdisjoint(ASSIGNMENTS | {"?"})
 
 
 @mistake(
@@ -53,7 +61,27 @@ def missing_semicolon(site: Site) -> Iterator[Reading]:
         if code[end - 1] == "}":
             statement = code.quote(code.statement_start(code.partner.get(end - 1, 0)), end - 1)
         about = {"statement": statement, "line": code.line(end - 1)}
-        yield Reading(site.edit.insert(end, ";"), prior, title=title, about=about)
+        if not _goes_on_below(code, end):
+            yield Reading(site.edit.insert(end, ";"), prior, title=title, about=about)
+
+
+@mistake(
+    SYNTAX,
+    says="The condition on line {line} goes on in the next line, but nothing joins the two. Perhaps `{sign}` does.",
+    hint="The condition on line {line} goes on in the next line. What joins the two?",
+    title="Add `{sign}` at the end of line {line}",
+    guess=True,
+    example=[
+        "if (a > 9«¦ ||»\n    b > 9 ||\n    a == b) a = 1;",
+        Only("java", "boolean all = a > 9«¦ &&»\n    Math.abs(b) > 9 &&\n    a != b;"),
+    ],
+)
+def condition_not_joined(site: Site) -> Iterator[Reading]:
+    code, at = site.code, site.gap
+    if code.ends_value(at - 1) and _goes_on_below(code, at):
+        sign, end = next(code[each] for each in code.line_around(at) if code[each] in ("&&", "||")), code.end(at - 1)
+        reach = code.end(code.expression_end(at) + 1)
+        yield Reading((Edit(end, end, f" {sign}"),), VERY_LIKELY, reach=reach, sign=sign, line=code.line(at - 1))
 
 
 @mistake(
