@@ -35,6 +35,13 @@ def _is_a_factor(code: Code, first: int, closer: int) -> bool:
     return code[closer + 1] in ("*", "/", "%") and not signs.isdisjoint("+-")
 
 
+def _is_a_divisor(code: Code, first: int) -> bool:
+    """A sum that is closed but not opened, under a numerator in brackets, as in `(a - b) / c - d)`."""
+    sign = code.operand_end(first) + 1
+    is_sum = code[sign] in ("+", "-") and code[code.operand_end(sign + 1) + 1] == ")"
+    return is_sum and code[first - 2] + code[first - 1] == ")/"
+
+
 def starts_a_body(code: Code, at: int) -> bool:
     """Whether a statement begins here, straight after a value, as in `if (a > b a = b;`."""
     acts = code.kind(at) == "name" and code[code.operand_end(at) + 1] in (*ASSIGNMENTS, "++", "--")
@@ -167,17 +174,17 @@ def surplus_bracket(site: Site) -> Iterator[Reading]:
     says="A `{closer}` on line {line} has no partner. Add `{opener}` after `{word}`.",
     hint="The brackets on line {line} do not pair up. Find the one that has no partner.",
     title="Add `{opener}` after `{word}`",
-    example=["if «¦(»a > b) a = b;", "a = «¦(»a + b) / 2;"],
+    example=["if «¦(»a > b) a = b;", "a = «¦(»a + b) / 2;", "a = (a - 1) / «¦(»b - 1);"],
 )
 def missing_opener(site: Site) -> Iterator[Reading]:
     code = site.code
     for closer in lonely(site, ")", "]"):
         before, opener = range(code.line_around(closer).start, closer), OPENER[code[closer]]
-        for at in [at for at in before if code[at] in _STARTS_GROUP or code.kind(at) == "name"][:_PLACES]:
+        divisions = [at for at in before if _is_a_divisor(code, at + 1)]
+        for at in divisions + [at for at in before if code[at] in _STARTS_GROUP or code.kind(at) == "name"][:_PLACES]:
             prior = POSSIBLE if code[at] in _STARTS_GROUP else UNLIKELY
-            if (opener in site.said.expected and at + 1 == site.at) or (
-                code[at] in ("=", "return") and _is_a_factor(code, at + 1, closer)
-            ):
+            is_factor = at in divisions or (code[at] in ("=", "return") and _is_a_factor(code, at + 1, closer))
+            if is_factor or (opener in site.said.expected and at + 1 == site.at):
                 prior = VERY_LIKELY
             about = {"closer": code[closer], "opener": opener, "word": code[at], "line": code.line(closer)}
             yield Reading(site.edit.insert(at + 1, opener), prior, reach=code.end_of_line(closer), about=about)
