@@ -1,5 +1,7 @@
 import com.sun.source.tree.*;
 import com.sun.source.util.JavacTask;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
 import java.io.*;
 import java.lang.reflect.Proxy;
 import java.net.URI;
@@ -102,11 +104,14 @@ public class Worker {
         };
         Predicate<JavacTask> job = task -> {
             try {
-                Set<String> classes = classesIn(task.parse());
+                Iterable<? extends CompilationUnitTree> units = task.parse();
+                Set<String> classes = classesIn(units);
                 // Like javac, stop after syntax errors: what later phases say about a broken tree misleads.
                 if (reply.contains("ERROR") || texts.get(0).equals("module-info.java")) return true;
                 if (memory.running && !memory.admits(classes, files)) return false;
-                for (Element type : task.analyze()) {
+                // After an error, newer JDKs return no classes from this.
+                task.analyze();
+                for (Element type : typesIn(task, units)) {
                     if (type.getSimpleName().contentEquals(PROBE)) listMembers(task, type, reply);
                     if (reply.contains("ERROR")) listIncomplete(task, type, reply);
                 }
@@ -168,6 +173,17 @@ public class Worker {
             }
         }
         for (Element member : type.getEnclosedElements()) listIncomplete(task, member, reply);
+    }
+
+    static List<Element> typesIn(JavacTask task, Iterable<? extends CompilationUnitTree> units) {
+        List<Element> types = new ArrayList<>();
+        for (CompilationUnitTree unit : units) {
+            for (Tree type : unit.getTypeDecls()) {
+                Element element = Trees.instance(task).getElement(new TreePath(new TreePath(unit), type));
+                if (element != null) types.add(element);
+            }
+        }
+        return types;
     }
 
     static Set<String> classesIn(Iterable<? extends CompilationUnitTree> units) {

@@ -31,7 +31,7 @@ MESSAGES = (
     message(
         "missing-closing-parenthesis",
         r"expected (?:';', ',' or |',' or )?'\)'",
-        r"unexpected ';' before",
+        r"unexpected ';' before|type-id cannot have a name",
         says=(
             "After `{before}` the compiler expected a `,` or a closing `)`, but found `{here}`.",
             "A `)` is missing.",

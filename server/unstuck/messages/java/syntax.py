@@ -16,9 +16,12 @@ MESSAGES = (
     message(
         "outside-class",
         r"class, (?:method|interface),[\w, ]* expected",
-        r"(?:unnamed|implicitly declared) classes|compact source file does not have main"
-        r"|statements? not expected outside",
-        says="`{here}` is outside any class. Only `package`, then `import` lines, then classes can stand here.",
+        r"statements? not expected outside",
+        r"(?P<compact>(?:unnamed|implicitly declared) class|compact source file)",
+        says=(
+            "A method or variable in this file is outside any class. To javac, that makes it {compact:a}.",
+            "`{here}` is outside any class. Only `package`, then `import` lines, then classes can stand here.",
+        ),
         example="class Main { }\nimport java.util.List;",
         syntax=True,
     ),

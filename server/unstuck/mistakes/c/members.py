@@ -61,6 +61,7 @@ def _follows_an_array(site: Site) -> bool:
 
 @mistake(
     "dot-on-pointer",
+    "not-a-struct",
     says="`{left}` is a whole array, and only its elements have members. Name one, as in `{meant}`.",
     hint="`{left}` is a whole array, and only its elements have members.",
     title="Write `{meant}`",
@@ -72,7 +73,8 @@ def _follows_an_array(site: Site) -> bool:
 )
 def member_of_a_whole_array(site: Site) -> Iterator[Reading]:
     code, at = site.code, site.at
-    if site.word != "." or not _follows_an_array(site):
+    is_member = any(found.kind == "field" for found in code.declared.get(code[at + 1], ()))
+    if site.word != "." or not _follows_an_array(site) or (site.kind == "not-a-struct" and not is_member):
         return
     counters = [loop.counter for loop in loops_around(code, at)] or ["0"]
     options = {f"[{counter}]": at + 1 for counter in counters[:2]}

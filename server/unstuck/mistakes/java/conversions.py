@@ -557,6 +557,7 @@ def value_of_another_type(site: Site) -> Iterator[Reading]:
 @mistake(
     SYNTAX,
     "number-too-large",
+    "malformed-number",
     says="A number that starts with `0` is read in base 8, which has no digits 8 and 9. Write `{new}`.",
     hint="Look at the first digit of `{old}`.",
     title="Write `{new}`",

@@ -102,6 +102,7 @@ def loop_over_a_range(site: Site) -> Iterator[Reading]:
 @mistake(
     SYNTAX,
     "illegal-character",
+    "undeclared-name",
     says="`{old}` is from another language. Java needs no such line; it has `import` for its own classes.",
     hint="This line is from another language.",
     title="Remove this line",

@@ -183,6 +183,9 @@ def methods_without_a_class(site: Site) -> Iterator[Reading]:
 def class_closed_too_early(site: Site) -> Iterator[Reading]:
     code = site.code
     start = code.statement_start(site.at)
+    if site["compact"]:
+        # Newer compilers blame the whole file.
+        start = next((at for at in _members(code, 0) if _method_at(code, at)), start)
     closer, name = start - 1, _method_at(code, start)
     if name and not code.brace_balance and not code.unopened and _is_class_body(code, code.partner.get(closer, -1)):
         moved = line_after(site.document, code.end(len(code) - 1), "}", "")
