@@ -73,8 +73,9 @@ def _follows_an_array(site: Site) -> bool:
 )
 def member_of_a_whole_array(site: Site) -> Iterator[Reading]:
     code, at = site.code, site.at
-    is_member = any(found.kind == "field" for found in code.declared.get(code[at + 1], ()))
-    if site.word != "." or not _follows_an_array(site) or (site.kind == "not-a-struct" and not is_member):
+    if site.word != "." or not _follows_an_array(site):
+        return
+    if site.kind == "not-a-struct" and not _is_member(code, code[at + 1]):
         return
     counters = [loop.counter for loop in loops_around(code, at)] or ["0"]
     options = {f"[{counter}]": at + 1 for counter in counters[:2]}

@@ -11,6 +11,7 @@ from unstuck.analysis.c.uses import is_changed
 from unstuck.analysis.code import COMPARISONS, CONTROL, Code
 from unstuck.mistakes.mistake import ANY, SYNTAX, mistake
 from unstuck.mistakes.reading import EVEN, LIKELY, POSSIBLE, VERY_LIKELY, Guard, Reading
+from unstuck.mistakes.shared.headers import blamed_for_headers
 from unstuck.mistakes.site import Site
 from unstuck.source.splice import comma
 from unstuck.source.text import Edit, apply_edits
@@ -79,14 +80,6 @@ def _follows_a_loop(code: Code, at: int) -> bool:
     return not {"for", "while", "switch"}.isdisjoint(code.texts[body_around(code, at).start : at])
 
 
-def _for_headers(site: Site) -> Iterator[tuple[int, list[int]]]:
-    """Each `for` whose parentheses hold the error, with the `;` in them."""
-    code = site.code
-    for word in (at for at in site.on_line if code[at] == "for" and code[at + 1] == "("):
-        if word <= site.at <= code.partner.get(word + 1, -1):
-            yield word, [at for at in code.children(word + 1) if code[at] == ";"]
-
-
 @mistake(
     SYNTAX,
     says="A `for` has three parts, and this one has only a test. That is how `{meant}` is written.",
@@ -97,9 +90,9 @@ def _for_headers(site: Site) -> Iterator[tuple[int, list[int]]]:
 )
 def for_with_only_a_test(site: Site) -> Iterator[Reading]:
     code = site.code
-    for word, semicolons in _for_headers(site):
-        closer = code.partner[word + 1]
-        inside = set(code.texts[word + 2 : closer])
+    for opener, semicolons in blamed_for_headers(site, site.on_line):
+        word, closer = opener - 1, code.partner[opener]
+        inside = set(code.texts[opener + 1 : closer])
         if not semicolons and inside & COMPARISONS and not inside & {",", "=", ":"}:
             body = range(closer, statement_end(code, word))
             moves = any(code[at] in inside and code.kind(at) == "name" and is_changed(code, at) for at in body)
@@ -117,8 +110,8 @@ def for_with_only_a_test(site: Site) -> Iterator[Reading]:
 )
 def gap_in_for(site: Site) -> Iterator[Reading]:
     code, at = site.code, site.at
-    for word, semicolons in _for_headers(site):
-        counter = code[next((each - 1 for each in code.children(word + 1) if code[each] == "="), -1)]
+    for opener, semicolons in blamed_for_headers(site, site.on_line):
+        counter = code[next((each - 1 for each in code.children(opener) if code[each] == "="), -1)]
         if semicolons[:1] == [at] and code[at - 1] == "=":
             yield Reading(site.edit.insert(at, "0"), EVEN, meant=f"{counter} = 0")
         elif counter and at - 1 in semicolons and site.word in COMPARISONS:

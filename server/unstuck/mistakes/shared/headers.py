@@ -1,6 +1,6 @@
 """The part in parentheses after `if`, `while`, `for` and `switch`, and the body that follows it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from unstuck.analysis.c.statements import statement_end
 from unstuck.analysis.c.uses import is_changed, mentions
@@ -46,11 +46,17 @@ def condition_without_parentheses(site: Site) -> Iterator[Reading]:
             yield Reading(edits, VERY_LIKELY, reach=code.end_of_next_block(word), word=code[word], condition=condition)
 
 
-def _for_headers(site: Site) -> Iterator[tuple[int, list[int]]]:
-    """Each `(` of a `for` near the error, with the semicolons in it."""
-    code = site.code
-    for opener in (word + 1 for word in site.nearby if code[word] == "for" and word + 1 in code.partner):
+def _for_headers(code: Code, places: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
+    """Each `(` of a `for` at one of these places, with the semicolons in it."""
+    for opener in (word + 1 for word in places if code[word] == "for" and word + 1 in code.partner):
         yield opener, [index for index in code.children(opener) if code[index] == ";"]
+
+
+def blamed_for_headers(site: Site, places: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
+    """Those of them that hold the error."""
+    for opener, semicolons in _for_headers(site.code, places):
+        if site.code[opener] == "(" and opener - 1 <= site.at <= site.code.partner[opener]:
+            yield opener, semicolons
 
 
 def _is_for_each(code: Code, opener: int) -> bool:
@@ -67,7 +73,7 @@ def _is_for_each(code: Code, opener: int) -> bool:
 )
 def for_header_separators(site: Site) -> Iterator[Reading]:
     code = site.code
-    for opener, semicolons in _for_headers(site):
+    for opener, semicolons in _for_headers(code, site.nearby):
         signs = (",", ":") if code.grammar.has_classes else (",", ":", ".")
         wrong = [index for index in code.children(opener) if code[index] in signs]
         reach = code.end_of_next_block(opener)
@@ -87,7 +93,7 @@ def for_header_separators(site: Site) -> Iterator[Reading]:
 )
 def for_header_surplus(site: Site) -> Iterator[Reading]:
     code = site.code
-    for opener, semicolons in _for_headers(site):
+    for opener, semicolons in _for_headers(code, site.nearby):
         reach, count = code.end(code.partner[opener] + 1), len(semicolons)
         for at in semicolons if count > _SEMICOLONS else ():
             if code[at + 1] == ")":
@@ -114,13 +120,13 @@ def for_header_surplus(site: Site) -> Iterator[Reading]:
 )
 def for_without_step(site: Site) -> Iterator[Reading]:
     code = site.code
-    for opener, semicolons in _for_headers(site):
+    for opener, semicolons in blamed_for_headers(site, site.nearby):
         closer = code.partner[opener]
         sign = next((at for at in code.children(opener) if code[at] == "="), closer)
         if len(semicolons) != 1 or sign > semicolons[0] or COMPARISONS.isdisjoint(code.texts[semicolons[0] : closer]):
             continue
         counter, end, rest = code[sign - 1], code.end(closer - 1), range(semicolons[0], statement_end(code, opener - 1))
-        if opener - 1 <= site.at <= closer and not any(is_changed(code, at) for at in mentions(code, counter, rest)):
+        if not any(is_changed(code, at) for at in mentions(code, counter, rest)):
             step = counter + ("--" if code[semicolons[0] + 2] in (">", ">=") else "++")
             text = comma(site.document).replace(",", ";") + step
             yield Reading((Edit(end, end, text),), LIKELY, counter=counter, step=step)
@@ -134,7 +140,7 @@ def for_without_step(site: Site) -> Iterator[Reading]:
 )
 def for_header_unfinished(site: Site) -> Iterator[Reading]:
     code = site.code
-    for opener, semicolons in _for_headers(site):
+    for opener, semicolons in _for_headers(code, site.nearby):
         closer = code.partner[opener]
         if len(semicolons) < _SEMICOLONS and opener <= site.at <= closer and not _is_for_each(code, opener):
             yield Reading(prior=EVEN, reach=code.end(closer + 1), header=code.quote(opener - 1, closer))
