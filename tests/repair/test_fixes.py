@@ -96,6 +96,12 @@ def test_a_method_s_declared_name_is_never_surely_changed(assistant):
     assert apply_edits(text, fix.edits) == text.replace("count(", "count7(")
 
 
+def test_a_title_says_that_every_use_of_a_letter_is_quoted(assistant):
+    text = "class Zs {\nboolean both(String s) {\nreturn s.charAt(0) == z && s.charAt(1) == z;\n}\n}\n"
+    fix = first_fixes(assistant, Document(text, "java"))[0]
+    assert (fix.title, apply_edits(text, fix.edits)) == ("Guess: Put each `z` in quotes", text.replace("z", "'z'"))
+
+
 def test_signs_in_the_wrong_order_are_sure_though_other_errors_remain(assistant):
     broken, fixed = c_program("int a = 1;\nif (a «=>¦>=» 9) a = 2;\nif (a «=<¦<=» 5) a = 3;\nreturn a;")
     assert apply_edits(broken, assistant.fix_all(Document(broken, "c")).edits) == fixed

@@ -387,14 +387,11 @@ def _stands_for_a_char(java: Tree, node: Node) -> bool:
 )
 def text_without_quotes(site: Site) -> Iterator[Reading]:
     for java, node in unknown(site, "variable"):
-        written, wanted, places = (
-            text(node),
-            java.types.wanted(node).replace("CharSequence", "String"),
-            places_of(java, node),
-        )
+        written, places = text(node), places_of(java, node)
         is_letter = len(written) == 1 and all(_stands_for_a_char(java, each) for each in places)
         if (len(places) > 1 and not is_letter) or any(map(is_assigned, places)) or part(node.parent, "object") == node:
             continue
+        wanted = java.types.wanted(node).replace("CharSequence", "String")
         if written.istitle() and sign(node.parent) == "+" and '"' in text(statement_of(node)):
             wanted = "String"
         doubt = doubt_about(java, node)
@@ -402,7 +399,9 @@ def text_without_quotes(site: Site) -> Iterator[Reading]:
         if is_letter:
             guess, new = any(not java.uses(each) for each in java.variables_of("char", node)), f"'{written}'"
             prior = doubt * (UNLIKELY if guess else LIKELY)
-            yield Reading(java.rename(places, new), prior, guess=guess or len(places) > 1, old=written, new=new)
+            several = len(places) > 1
+            title = "Put each `{old}` in quotes" if several else ()
+            yield Reading(java.rename(places, new), prior, title=title, guess=guess or several, old=written, new=new)
         elif (wanted == "String" or call in (*_PRINTING, "equals")) and written not in site.code.declared:
             plain_word = POSSIBLE if wanted or call == "equals" else REMOTE
             prior, new = doubt * (LIKELY if written[0].isupper() else plain_word), f'"{written}"'
