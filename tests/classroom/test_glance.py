@@ -81,7 +81,8 @@ def test_a_mistake_that_stays_is_made_once_through_reopening_other_files_and_res
 
     def made():
         ada.uploads()
-        return [one["times"] for one in get(lab, "/summary/figures")["mistakes"]]
+        # Her clock runs some seconds ahead, and so may be in the next minute.
+        return [one["times"] for one in get(lab, "/summary/figures", until=time.time() + 60)["mistakes"]]
 
     ada.writes(BROKEN, after=1, reason="open")
     ada.writes(BROKEN + "\n", after=1)
