@@ -102,6 +102,19 @@ def test_a_title_says_that_every_use_of_a_letter_is_quoted(assistant):
     assert (fix.title, apply_edits(text, fix.edits)) == ("Guess: Put each `z` in quotes", text.replace("z", "'z'"))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#include <stdio.h>\nint main() {#include<stdio.h>\nint main()\n{\nint n = 1\nreturn n;\n}\n",
+        '#include <stdio.h>\nint twice(int);\nint n;\nscanf("%d", &n);\nint twice(int n)\n{\nreturn 2 * m;\n}\n'
+        "int main()\nint z = twice(n);\nif (z == n)\n{\nz++;\n}\n}\nreturn 0;\n}\n",
+    ],
+)
+def test_a_directive_and_a_prototype_are_never_surely_made_something_else(assistant, text):
+    fix = assistant.fix_all(Document(text, "c"))
+    assert apply_edits(text, fix.edits if fix else ()).splitlines()[:2] == text.splitlines()[:2]
+
+
 def test_signs_in_the_wrong_order_are_sure_though_other_errors_remain(assistant):
     broken, fixed = c_program("int a = 1;\nif (a «=>¦>=» 9) a = 2;\nif (a «=<¦<=» 5) a = 3;\nreturn a;")
     assert apply_edits(broken, assistant.fix_all(Document(broken, "c")).edits) == fixed

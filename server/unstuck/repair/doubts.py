@@ -22,7 +22,9 @@ def is_guess(proposal: Proposal, verdict: Verdict, readings: Sequence[Candidate]
         return True
     doubts = (_loses_meaning, _quotes_code, _makes_something_up, _changes_signature)
     contested = any(reading.edits and reading.prior >= LIKELY for reading in readings)
-    return not candidate.words and (contested or any(doubt(change) for doubt in doubts))
+    # A brace decides where all the code below it belongs, and with errors left, the compiler has not checked that.
+    unchecked = verdict.errors > 0 and change.added["{"] > 0
+    return not candidate.words and (contested or unchecked or any(doubt(change) for doubt in doubts))
 
 
 def empties_a_body(change: Change) -> bool:
@@ -39,8 +41,8 @@ def _only_hides_errors(change: Change, verdict: Verdict) -> bool:
 
 
 def _loses_meaning(change: Change) -> bool:
-    """Without an `else`, both branches run. Without a real type, fractions are cut off."""
-    return not {"else", "double", "float"}.isdisjoint(change.dropped)
+    """Without an `else`, both branches run. Without a real type, fractions are cut off. A directive needs its `#`."""
+    return not {"else", "double", "float", "#"}.isdisjoint(change.dropped)
 
 
 def _quotes_code(change: Change) -> bool:
