@@ -115,6 +115,17 @@ def test_a_directive_and_a_prototype_are_never_surely_made_something_else(assist
     assert apply_edits(text, fix.edits if fix else ()).splitlines()[:2] == text.splitlines()[:2]
 
 
+@pytest.mark.parametrize(("margin", "sure"), [("    ", True), ("", False)])
+def test_a_block_surely_ends_at_an_outdent_only_if_the_student_goes_on_indenting(assistant, margin, sure):
+    text = (
+        "#include <stdio.h>\nint main() {\nint i, j;\nfor (i = 0; i < 3; i++)\n{\n"
+        '    for (j = 0; j < i; j++)\n    {\n        printf(" ");\n    }\n'
+        f'for (j = 0; j < 2; j++)\n{{\n{margin}printf("*");\n}}\nreturn 0;\n}}\n'
+    )
+    fix = assistant.fix_all(Document(text, "c"))
+    assert apply_edits(text, fix.edits if fix else ()) == (text.replace("\nfor (j", "\n}\nfor (j") if sure else text)
+
+
 def test_signs_in_the_wrong_order_are_sure_though_other_errors_remain(assistant):
     broken, fixed = c_program("int a = 1;\nif (a «=>¦>=» 9) a = 2;\nif (a «=<¦<=» 5) a = 3;\nreturn a;")
     assert apply_edits(broken, assistant.fix_all(Document(broken, "c")).edits) == fixed

@@ -118,7 +118,7 @@ def _fit(code: Code, opener: int, closer: int) -> int:
 
 def _extent(code: Code, brace: int, definitions: set[int]) -> Unclosed:
     level, last = code.indent(_hanger(code, brace)), brace
-    indented = code.indent(brace + 1) > level
+    indented = _is_indented(code, brace)
     definitions = definitions if code.function(brace + 1) >= 0 else set()
     for index in code.children(brace):
         begins = code[index - 1] in (";", "}") and code[index] not in ("{", "case", "default")
@@ -126,7 +126,13 @@ def _extent(code: Code, brace: int, definitions: set[int]) -> Unclosed:
         if index in definitions or (begins and (outdented or _returns_outside(code, brace, index))):
             break
         last = code.partner.get(index, len(code) - 1) if code[index] == "{" else max(code.partner.get(index, 0), index)
-    return Unclosed(brace, last, indented)
+    # Where the next block is flat, the student may only have stopped indenting.
+    following = next((index for index in code.children(brace) if index > last and code[index] == "{"), brace)
+    return Unclosed(brace, last, indented and (last + 1 in definitions or _is_indented(code, following)))
+
+
+def _is_indented(code: Code, brace: int) -> bool:
+    return code.indent(brace + 1) > code.indent(_hanger(code, brace))
 
 
 def _returns_outside(code: Code, brace: int, word: int) -> bool:
