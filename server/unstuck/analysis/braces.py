@@ -118,16 +118,16 @@ def _fit(code: Code, opener: int, closer: int) -> int:
 
 def _extent(code: Code, brace: int, definitions: set[int]) -> Unclosed:
     level, last = code.indent(_hanger(code, brace)), brace
-    indented = _is_indented(code, brace)
+    indented, children = _is_indented(code, brace), code.children(brace)
     definitions = definitions if code.function(brace + 1) >= 0 else set()
-    for index in code.children(brace):
+    for index in children:
         begins = code[index - 1] in (";", "}") and code[index] not in ("{", "case", "default")
         outdented = indented and code.starts_line(index) and code.indent(index) <= level
         if index in definitions or (begins and (outdented or _returns_outside(code, brace, index))):
             break
         last = code.partner.get(index, len(code) - 1) if code[index] == "{" else max(code.partner.get(index, 0), index)
     # Where the next block is flat, the student may only have stopped indenting.
-    following = next((index for index in code.children(brace) if index > last and code[index] == "{"), brace)
+    following = next((index for index in children if index > last and code[index] == "{"), brace)
     return Unclosed(brace, last, indented and (last + 1 in definitions or _is_indented(code, following)))
 
 
